@@ -17,7 +17,7 @@ from cpcompile.setter.explanation.finding import Explanation
 from cpcompile.setter.explanation.guesses import Guesses
 from cpcompile.setter.invention.finds import Invention
 from cpcompile.setter.invention.inventor import Words, document_of_words, names_a_file
-from cpcompile.setter.invention.orders import Maker, Wanted, finds_of, maker_for
+from cpcompile.setter.invention.orders import Maker, Wanted, finds_of, maker_for, sizes_of
 from cpcompile.source.model import Document
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "explain",
     "invent",
     "names_a_file",
+    "sizes_of",
     "unread_explanation",
 ]
 

@@ -1,10 +1,15 @@
-"""What `invent` finds, and the stream in which it hands them over."""
+"""What `invent` finds, and how hard that is."""
 
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from cpcompile.compiler.frontend.analysis import Analysis
+from cpcompile.core.budget import Budget
 from cpcompile.core.outcome import Solution
+
+if TYPE_CHECKING:
+    from cpcompile.setter.deduction.solver import Difficulty
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,20 @@ class Invention:
     def to_dict(self) -> dict[str, object]:
         keys = vars(self) if self.equation else ("solution", "text", "difficulty")
         return {key: getattr(self, key) for key in keys}
+
+
+def full_difficulty(analysis: Analysis, only: Solution, budget: Budget) -> "Difficulty | None":
+    """As `explain --steps` gives it, however long that takes. `only` is the solution, by entry."""
+    from cpcompile.setter.deduction.board import Board
+    from cpcompile.setter.deduction.rulebook import Rulebook
+    from cpcompile.setter.deduction.solver import Solver, difficulty_of
+
+    board, is_forced = (
+        Board(Rulebook(analysis, budget), {}),
+        not (analysis.objective or analysis.answer),
+    )
+    difficulty = difficulty_of(Solver(board, only).deductions(may_search=is_forced))
+    return None if board.left else difficulty
 
 
 def easiest_first(finds: Iterable[Invention]) -> Generator[Invention, None, None]:

@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, Any
 from cpcompile.compiler.frontend.fill import filled_in
 from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.diagnostics import Diagnostic, PuzzleError, shortened
-from cpcompile.core.outcome import Solution
-from cpcompile.engines.instance import EngineOptions, Instance
+from cpcompile.engines.instance import EngineOptions
 from cpcompile.engines.registry import load_libraries
 from cpcompile.questions.load import loaded
 from cpcompile.questions.verify import Verification
 from cpcompile.runtime.threads import in_order
-from cpcompile.setter.invention.finds import Invention
+from cpcompile.setter.invention.finds import Invention, full_difficulty
 from cpcompile.setter.invention.words import (
     LARGEST_NUMBER,
     number_name,
@@ -58,8 +57,8 @@ def confirmed(
             raise verification.fault(None, f"the status is {outcome.status}, not unique as sieved")
         return None
     (solution,) = outcome.solutions
-    difficulty = _difficulty(instance, solution, budget) if grade else None
-    if difficulty and grade not in ("any", difficulty["grade"]):
+    difficulty = full_difficulty(instance.analysis, solution, budget) if grade else None
+    if difficulty and grade not in ("any", difficulty.grade):
         return None
     return Invention(
         equation=equation,
@@ -70,17 +69,8 @@ def confirmed(
         solution=solution,
         filled=filled_in(instance.analysis, solution)[0],
         text=text,
-        difficulty=difficulty,
+        difficulty=difficulty and difficulty._asdict(),
     )
-
-
-def _difficulty(instance: Instance, solution: Solution, budget: Budget) -> dict[str, Any]:
-    from cpcompile.setter.deduction.board import Board
-    from cpcompile.setter.deduction.rulebook import Rulebook
-    from cpcompile.setter.deduction.solver import Solver, difficulty_of
-
-    solver = Solver(Board(Rulebook(instance.analysis, budget), {}), solution)
-    return difficulty_of(solver.deductions(may_search=True))._asdict()
 
 
 class Inventor:

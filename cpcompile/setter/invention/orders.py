@@ -3,7 +3,7 @@
 from collections.abc import Generator, Mapping
 from contextlib import closing
 from itertools import islice
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import Diagnostic, did_you_mean, shortened
@@ -11,6 +11,9 @@ from cpcompile.runtime.machine import MOST_WORKERS, usable_cores
 from cpcompile.setter.invention.finds import Invention, easiest_first
 from cpcompile.setter.invention.inventor import Inventor, between
 from cpcompile.setter.invention.words import refusal
+
+if TYPE_CHECKING:
+    from cpcompile.setter.invention.grids.recipe import Sizes
 
 Wanted = Literal["easy", "medium", "hard", "expert", "any"]
 _FOR_WORDS = {
@@ -71,6 +74,14 @@ def maker_for(asked: Mapping[str, Any], budget: Budget) -> Maker:
         is_symmetric=asked["symmetric"],
     )
     return grids
+
+
+def sizes_of(rules: Any) -> "Sizes":
+    """The sizes in which puzzles with these rules can be made."""
+    from cpcompile.setter.invention.grids.inventor import document_naming
+    from cpcompile.setter.invention.grids.setter import sizes_for
+
+    return sizes_for(document_naming(rules, Budget()), Budget())
 
 
 def finds_of(maker: Maker, limit: int | None, sort: bool) -> Generator[Invention, None, None]:

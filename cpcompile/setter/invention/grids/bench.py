@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
-from cpcompile.compiler.frontend.analysis import Analysis
 from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.compiler.frontend.values import Value
 from cpcompile.core.budget import Budget
 from cpcompile.setter.deduction.board import Board
-from cpcompile.setter.deduction.marks import Deduction, freedom, is_open
+from cpcompile.setter.deduction.marks import Deduction, freedom
 from cpcompile.setter.deduction.rulebook import Rulebook
 from cpcompile.setter.deduction.solver import Difficulty, Solver, difficulty_of
 from cpcompile.setter.deduction.techniques import CASES
@@ -18,7 +18,9 @@ from cpcompile.setter.invention.grids.grounding import Grounding, Reshaped
 from cpcompile.setter.invention.grids.model import Assignment, Model, Undecided
 from cpcompile.setter.invention.grids.snapshot import Snapshot
 from cpcompile.source.model import Source
+from cpcompile.source.origin import Origin
 
+_FEW_VARIABLES = 40
 _LOOKS_FOR_A_VARIABLE = 150
 """A puzzle that needs more has too many long chains to be a pleasure. Cases get more."""
 
@@ -54,20 +56,19 @@ class _Patience(Budget):
         self._outer.check()
 
 
-def steps_of(analysis: Analysis, solution: Assignment, below: float, budget: Budget) -> Steps:
+def steps_of(
+    book: Rulebook, solution: Assignment, below: float, without: Collection[Origin] = ()
+) -> Steps:
     """Take every step that costs less than `below`. They hold in every solution."""
-    book = Rulebook(analysis, budget)
-    looks = _LOOKS_FOR_A_VARIABLE * max(book.size, 40) * (3 if below > CASES else 1)
-    book.budget = _Patience(looks, budget)
-    board, taken = Board(book, {}), list[Deduction]()
-    try:
-        for deduction in Solver(board, solution).deductions(below):
-            taken.append(deduction)
-    except Undecided:
-        pass
-    left = [k for k in range(book.size) if not board.is_filled[k]]
-    left = [k for k in left if is_open(board.marks[k])] or left
-    return Steps(difficulty_of(taken), [book.names[k] for k in left], freedom(board.marks, left))
+    budget, looks = book.budget, _LOOKS_FOR_A_VARIABLE * max(book.size, _FEW_VARIABLES)
+    book.budget = _Patience(looks * (3 if below > CASES else 1), budget)
+    board, taken = Board(book, {}, without), list[Deduction]()
+    with suppress(Undecided):
+        taken.extend(Solver(board, solution).deductions(below))
+    book.budget, marks, bit = budget, board.marks, book.scale.bit
+    left = [k for k in range(book.size) if marks[k] != bit[solution[book.names[k]]]]
+    left = left or [k for k in range(book.size) if not board.is_filled[k]]
+    return Steps(difficulty_of(taken), [book.names[k] for k in left], freedom(marks, left))
 
 
 def conditions_of(rules: Sequence[GroundRule]) -> list[Value]:
@@ -123,10 +124,8 @@ class Bench:
             self._blank = self._current, data, rules
         return self._blank[2]
 
-    def steps(
-        self, rules: Sequence[GroundRule], solution: Assignment, below: float = math.inf
-    ) -> Steps:
-        return steps_of(self.grounding.analysis_of(rules), solution, below, self.budget)
+    def book(self, rules: Sequence[GroundRule]) -> Rulebook:
+        return Rulebook(self.grounding.analysis_of(rules), self.budget)
 
     def _built(self, data: Values) -> tuple[Grounding, Model]:
         grounding = Grounding(self.source, data, self.varying, self.budget)

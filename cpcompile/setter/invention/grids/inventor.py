@@ -27,6 +27,7 @@ from cpcompile.setter.invention.grids.workers import Worker
 from cpcompile.setter.invention.words import refusal
 from cpcompile.source.decode import read_text
 from cpcompile.source.grids.paste import completed
+from cpcompile.source.model import Document
 from cpcompile.source.reader import Supplied
 
 _TRIES_AHEAD = 8
@@ -63,7 +64,7 @@ class GridInventor:
         if like is None:
             if names:
                 raise refusal("this chooses among a sample's data", "vary", "give one with --like")
-            document, _ = completed(read_text("", "<rules>"), rule_names(rules), (), budget)
+            document = document_naming(rules, budget)
             supplied, solution = Supplied({}, supplied_data(data)), None
         else:
             if size is not None:
@@ -175,6 +176,12 @@ class GridInventor:
 
 
 _MISSES = ("found before", "not unique or too hard")
+
+
+def document_naming(rules: Any, budget: Budget) -> Document:
+    if not (names := rule_names(rules)) or not all(names):
+        raise refusal("a name is missing", "rules", "`cpcompile rules` lists the shipped ones")
+    return completed(read_text("", "<rules>"), names, (), budget).document
 
 
 def _miss(result: Result) -> str:

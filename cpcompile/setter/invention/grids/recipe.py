@@ -53,6 +53,8 @@ _FORMS = {
         "clues clue[N, N] = cell[r, c]",
     ),
 }
+LEVEL = "LEVEL"
+"""The grade that is asked for, from 1 for easy."""
 _ALIASES = {"rectangles": "regions", "diagonal": "paths"}
 _INDEXES = [(), ("K",), ("R", "C")]
 Parts = dict[str, Statement]
@@ -68,14 +70,16 @@ class Sizes(NamedTuple):
 class Recipe:
     """A line that cannot be read raises `PuzzleError`."""
 
-    def __init__(self, source: Source, lines: Sequence[Statement], budget: Budget) -> None:
-        self._source = source
+    def __init__(
+        self, source: Source, lines: Sequence[Statement], level: int, budget: Budget
+    ) -> None:
+        self._source, self._level = source, level
         self._lines = [(line, *self._parts(line)) for line in lines]
         sized = [parts for _, form, parts in self._lines if form == "size"]
         names = [upper_case(n.text) for n in split(sized[-1]["names"], ",")] if sized else []
         made = [upper_case(parts["name"].text) for _, _, parts in self._lines if "name" in parts]
         lets = [line for line, form, _ in self._lines if form == "let"]
-        self.language = language = Language(source, [*names, *made], lets, budget)
+        self.language = language = Language(source, [*names, *made, LEVEL], lets, budget)
         if not sized:
             hint = f"add a line such as 'invent: {_FORMS['size'][1]}'"
             raise language.refusal(lines[0], "the invent: lines give no size", hint)
@@ -145,9 +149,10 @@ class Recipe:
             (late if is_late else early).append(line)
         solve.names, solve.later = names, late
         sizes = dict(zip(self.sizes.names, shape, strict=False))
+        level = {} if self.language.scope.declared[LEVEL].clause else {LEVEL: self._level}
         given = [name for name in sizes if self.language.is_data(name) and name not in names]
         names += given
-        return Plan([*early, solve, *late] if late else early, sizes | kept, names)
+        return Plan([*early, solve, *late] if late else early, sizes | level | kept, names)
 
     def _is_data(self, name: str) -> bool:
         return name == STATEMENTS or (name != SOLUTION and self.language.is_data(name))

@@ -10,7 +10,7 @@ from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.core.diagnostics import PuzzleError
 from cpcompile.setter.deduction.solver import GRADES, Difficulty, Grade
 from cpcompile.setter.deduction.techniques import CASES
-from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of
+from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of, steps_of
 from cpcompile.setter.invention.grids.drafts import Clue, Draft, Maker
 from cpcompile.setter.invention.grids.entries import Place, Values, place_of
 from cpcompile.setter.invention.grids.model import Assignment, Conflict, Undecided
@@ -19,6 +19,7 @@ from cpcompile.setter.invention.grids.thinning import Thinning
 
 _GUIDING = GRADES["medium"]
 """Steps below this cost are quick to find, so they measure how far a draft is from unique."""
+_MUCH_NEARER = 0.85
 _AMBIGUOUS = 1e6
 """A draft with several solutions is further from sound than any with one."""
 _LEAST_PATIENCE, _DETOUR, _WANDERINGS_FOR_A_VARIABLE = 40, 3, 5
@@ -58,20 +59,21 @@ class Trial(NamedTuple):
 
 
 class Search:
-    """`steps_of` takes the steps of the data's own text, which has the last word on its grade."""
+    """`own_steps` takes the steps of the data's own text, which has the last word on its grade."""
 
     def __init__(
         self,
         maker: Maker,
         bench: Bench,
         band: Band,
-        steps_of: Callable[[Values, Assignment], Steps],
+        own_steps: Callable[[Values, Assignment], Steps],
         rng: Random,
     ) -> None:
         self._maker, self._bench, self._band, self._rng = maker, bench, band, rng
-        self._steps_of = steps_of
+        self._own_steps = own_steps
         self._odds = {k: [1, 2] for k, step in enumerate(maker.steps) if step.can_vary}
         """How often changing each step has helped, and how often it was tried."""
+        self._too_hard = math.inf
         self.complaint: str | None = None
         """What the rules last had against a draft."""
 
@@ -89,12 +91,12 @@ class Search:
         if not trial.is_sound:
             return None
         trial = self._hardened(trial)
-        steps = self._steps_of(trial.data, trial.solution)
+        steps = self._own_steps(trial.data, trial.solution)
         return None if steps.open else (trial.data, steps.difficulty)
 
     def _thinned(self, trial: Trial) -> tuple[Values, Difficulty] | None:
         thinning = Thinning(self._bench, trial.data, trial.groups, trial.solution, self._rng)
-        return thinning.run(*self._band, self._steps_of)
+        return thinning.run(*self._band, self._own_steps)
 
     def _mended(self, trial: Trial, is_graded: bool, patience: int = 0) -> Trial:
         """Change it where it is in doubt, and keep each change that leaves no more doubt."""
@@ -184,12 +186,13 @@ class Search:
         return trial if groups and not is_graded else self._graded(trial, rules, worst)
 
     def _graded(self, trial: Trial, rules: list[GroundRule], worst: float) -> Trial:
-        """The slow steps are tried only if the quick ones get further than they did before."""
+        """Slow steps are tried only if the quick ones get much further than at the last failure."""
         high = self._band.high
-        steps = quick = self._bench.steps(rules, trial.solution, min(high, _GUIDING))
+        steps = quick = steps_of(self._bench.book(rules), trial.solution, min(high, _GUIDING))
         distance = quick.doubt + 1
-        if quick.open and high > _GUIDING and (distance < worst or not worst):
-            steps = self._steps_of(trial.data, trial.solution)
+        if quick.open and high > _GUIDING and (distance < self._too_hard or not worst):
+            steps = self._own_steps(trial.data, trial.solution)
+            self._too_hard = distance * _MUCH_NEARER if worst else self._too_hard
         if steps.are_within(high):
             return trial._replace(score=steps.difficulty.score)
         doubts = list(map(place_of, quick.open or trial.solution))

@@ -4,15 +4,15 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from cpcompile.compiler.frontend.analysis import Analysis
-from cpcompile.core.budget import Budget, Stopped
+from cpcompile.compiler.frontend.analysis import analyse
+from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import PuzzleError, did_you_mean
 from cpcompile.core.outcome import Solution
-from cpcompile.engines.instance import EngineOptions, Instance
+from cpcompile.engines.instance import Instance
 from cpcompile.questions.load import loaded
-from cpcompile.questions.solutions import by_entry
-from cpcompile.questions.verify import Verification
-from cpcompile.setter.deduction.solver import Difficulty, Grade
+from cpcompile.questions.solutions import solution_maker
+from cpcompile.setter.deduction.rulebook import Rulebook
+from cpcompile.setter.deduction.solver import GRADES, Difficulty, Grade
 from cpcompile.setter.invention.grids import steps
 from cpcompile.setter.invention.grids.bench import Bench, Steps, steps_of
 from cpcompile.setter.invention.grids.drafts import SOLUTION, Maker, Plan
@@ -60,15 +60,11 @@ class Setter:
 
     def __init__(self, order: Order, budget: Budget) -> None:
         self._order, self._budget, self._band = order, budget, Band.of(order.grade)
-        source = read(order.document, order.supplied, budget)
-        if source.errors:
-            raise PuzzleError(source.errors)
-        template = Template(source, budget)
-        recipe = Recipe(template.source(), template.recipe, budget) if template.recipe else None
+        source, template, recipe = _opened(order, budget)
         self._bench = Bench(source, budget)
         self._sample: Values | None = None
         if order.sample_solution is None:
-            plan = self._plan_from_nothing(source, recipe)
+            plan = self._plan_from_nothing(source, _needed(recipe))
         else:
             plan = self._plan_like_sample(recipe, order.sample_solution)
         is_worded = STATEMENTS in plan.names
@@ -84,12 +80,13 @@ class Setter:
         self.has_symmetry = any(step.has_symmetry for step in plan.steps)
         self.title = template.title()
         self._head = template.head(keeps_statements=not is_worded)
-        self._solved: tuple[Values, Instance, Steps] | None = None
+        self._solved: tuple[Values, Instance, Steps, Assignment] | None = None
 
     def attempt(self, number: int) -> Result:
-        order = self._order
-        rng = Random(f"{order.seed} {number}")
-        search = Search(self._maker, self._bench, self._band, self._steps_of, rng)
+        order, self._solved = self._order, None
+        # Otherwise the puzzles of a book, made with one seed, would share their solutions.
+        rng = Random(f"{order.seed} {number} {order.grade} {order.is_symmetric} {self._head}")
+        search = Search(self._maker, self._bench, self._band, self._own_steps, rng)
         found = search.run(order.sample_solution)
         if not found or found[0] == self._sample:
             return Result(complaint=search.complaint)
@@ -97,21 +94,19 @@ class Setter:
         if not self._band.low <= difficulty.score < self._band.high:
             return Result(difficulty)
         assert self._solved and self._solved[0] == data
-        instance = self._solved[1]
-        verification = Verification(instance, EngineOptions("sat", workers=1), self._budget)
-        outcome = verification.verify(confirm=False)
-        if outcome.stopped:
-            raise Stopped("interrupted")
-        if outcome.status != "unique":
-            raise verification.fault(None, f"the status is {outcome.status}, but it was graded")
-        if by_entry(instance.analysis, outcome.solutions[0]) == order.sample_solution:
+        _, instance, _, solution = self._solved
+        if solution == order.sample_solution:
             return Result()
-        return Result(difficulty, text_of(self._head, data), dict(outcome.solutions[0]))
+        row = tuple(solution[name] for name in instance.program.names)
+        instance.check("invent", [row])
+        return Result(
+            difficulty, text_of(self._head, data), dict(solution_maker(instance.analysis)(row))
+        )
 
     def _loaded(self, data: Values) -> Instance:
         return loaded(read_text(text_of(self._head, data), "<invention>"), {}, self._budget)
 
-    def _steps_of(self, data: Values, solution: Assignment) -> Steps:
+    def _own_steps(self, data: Values, solution: Assignment) -> Steps:
         """The last data that they solve is kept, since it is likely to be the find."""
         if self._solved and self._solved[0] == data:
             return self._solved[2]
@@ -119,14 +114,11 @@ class Setter:
             instance = self._loaded(data)
         except PuzzleError:
             return Steps.none(solution)
-        found = steps_of(instance.analysis, solution, self._band.high, self._budget)
-        self._solved = self._solved if found.open else (data, instance, found)
+        found = steps_of(Rulebook(instance.analysis, self._budget), solution, self._band.high)
+        self._solved = self._solved if found.open else (data, instance, found, solution)
         return found
 
-    def _plan_from_nothing(self, source: Source, recipe: Recipe | None) -> Plan:
-        if not recipe:
-            message = "these rules have no invent: lines, which say how to make their data"
-            raise refusal(message, "rules", "give a puzzle of theirs with --like instead")
+    def _plan_from_nothing(self, source: Source, recipe: Recipe) -> Plan:
         kept = {name: block.value for name, block in source.data.items()}
         plan = recipe.plan(_shape(recipe.sizes, self._order.size), kept, self._order.is_symmetric)
         for name, (kind, clause, _) in recipe.language.scope.declared.items():
@@ -139,7 +131,7 @@ class Setter:
 
     def _plan_like_sample(self, recipe: Recipe | None, solution: Assignment) -> Plan:
         order, budget = self._order, self._budget
-        analysis = _analysed(order, budget)
+        analysis = analyse(self._bench.source, budget)
         data = self._sample = {name: b.value for name, b in analysis.source.data.items()}
         vary = list(map(upper_case, order.vary))
         for name, written in zip(vary, order.vary, strict=True):
@@ -157,10 +149,25 @@ class Setter:
         return plan
 
 
-def _analysed(order: Order, budget: Budget) -> Analysis:
-    from cpcompile.compiler.frontend.analysis import analyse
+def sizes_for(document: Document, budget: Budget) -> Sizes:
+    return _needed(_opened(Order(document), budget)[2]).sizes
 
-    return analyse(read(order.document, order.supplied, budget), budget)
+
+def _opened(order: Order, budget: Budget) -> tuple[Source, Template, Recipe | None]:
+    source = read(order.document, order.supplied, budget)
+    if source.errors:
+        raise PuzzleError(source.errors)
+    template = Template(source, budget)
+    level = list(GRADES).index(order.grade or "medium") + 1
+    recipe = Recipe(template.source(), template.recipe, level, budget) if template.recipe else None
+    return source, template, recipe
+
+
+def _needed(recipe: Recipe | None) -> Recipe:
+    if not recipe:
+        message = "these rules have no invent: lines, which say how to make their data"
+        raise refusal(message, "rules", "give a puzzle of theirs with --like instead")
+    return recipe
 
 
 def _shape(sizes: Sizes, asked: Place) -> Place:

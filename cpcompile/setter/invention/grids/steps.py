@@ -214,7 +214,7 @@ class Statements(Line):
             for row in frame.data(listing, frame.function(listing)()):
                 words = [*map(shown, row), ""]
                 text = "".join(piece + word for piece, word in zip(pieces, words, strict=True))
-                subject = re.split('as "|:', text + ":")[-3:][1 if ":" in text else 0]
+                subject = text.rpartition(' as "')[2].partition(":")[0]
                 options.setdefault(subject, {}).setdefault(kind, []).append(text)
         luck = {subject: rng.random() for subject in options} | (old or {})
         if at is not None and options:

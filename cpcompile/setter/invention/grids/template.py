@@ -13,8 +13,9 @@ from cpcompile.source.decode import read_file
 from cpcompile.source.draft import Draft
 from cpcompile.source.grammar import masked
 from cpcompile.source.grids.writing import block_text
+from cpcompile.source.included import headers_of, named_rules
 from cpcompile.source.model import Document, Source, Statement
-from cpcompile.source.plain import read_plain, take_data
+from cpcompile.source.plain import take_data
 from cpcompile.source.rules import find_rules, recipe_of, shipped_name
 
 _PROSE = re.compile(r"(?i)\s*(title|description|image)\s*:")
@@ -28,10 +29,8 @@ class Template:
         """Every `invent:` line, with those of a file after those of the files that it takes in."""
         self.documents: dict[str, Document] = {}
         """The files of shipped rules' recipes."""
-        self._titles: list[str] = []
-        """Of the rules files that the puzzle names itself."""
         self._stated: set[str] = set()
-        self._gather(source.document, "", 0)
+        self._gather(source.document, "")
 
     def source(self) -> Source:
         """One that can place an error in any recipe."""
@@ -39,7 +38,9 @@ class Template:
 
     def title(self) -> str:
         """A genre's comes last, after those of its variants."""
-        return " ".join(reversed(self._titles)) or f"After {self._source.settings.title}"
+        named = named_rules(self._source.document, self._budget)[::-1]
+        titles = (each.settings["title"] for each in named if "title" in each.settings)
+        return " ".join(titles) or f"After {self._source.settings.title}"
 
     def head(self, keeps_statements: bool) -> str:
         """All but the data."""
@@ -52,17 +53,17 @@ class Template:
         text = "\n".join([f"title: {title}", "expect: unique", *lines])
         return re.sub(r"\n{3,}", "\n\n", text).rstrip()
 
-    def _gather(self, document: Document, file: str, depth: int) -> None:
-        draft = self._drafted(document)
-        if depth == 1 and "title" in draft.settings:
-            self._titles.append(draft.settings["title"])
+    def _gather(self, document: Document, file: str) -> None:
+        draft = headers_of(document, self._budget)
         for header in draft.rules:
             inner = find_rules(header.text, document, self._source.document.within)
             if self._is_new(inner):
-                self._gather(inner, inner.name, depth + 1)
+                self._gather(inner, inner.name)
                 if path := recipe_of(shipped_name(header.text)):
                     lines = self.documents[str(path)] = read_file(path)
-                    self.recipe += (e._replace(file=str(path)) for e in self._drafted(lines).recipe)
+                    self.recipe += (
+                        e._replace(file=str(path)) for e in headers_of(lines, self._budget).recipe
+                    )
         self.recipe += (line._replace(file=file) for line in draft.recipe)
 
     def _lines(
@@ -70,7 +71,7 @@ class Template:
     ) -> Iterator[str]:
         lines = list(document.lines)
         take_data(Draft(document), lines, self._budget)
-        self._stated |= (own := self._drafted(document).settings.keys() - self._stated)
+        self._stated |= (own := headers_of(document, self._budget).settings.keys() - self._stated)
         for number, line in enumerate(lines, 1):
             if prose := _PROSE.match(line):
                 yield from [line] * (keeps_description and prose[1].lower() == "description")
@@ -109,10 +110,6 @@ class Template:
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
-
-    def _drafted(self, document: Document) -> Draft:
-        read_plain(draft := Draft(document), self._budget)
-        return draft
 
 
 def text_of(head: str, data: Values) -> str:

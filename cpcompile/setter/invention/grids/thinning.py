@@ -1,13 +1,15 @@
 """Taking clues out while the solution stays the only one, and the puzzle within its grade."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
 from random import Random
 
 from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.compiler.frontend.values import Value, variables_in
 from cpcompile.core.diagnostics import PuzzleError
+from cpcompile.setter.deduction.rulebook import Rulebook
 from cpcompile.setter.deduction.solver import GRADES, Difficulty
-from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of
+from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of, steps_of
 from cpcompile.setter.invention.grids.drafts import Clue, without
 from cpcompile.setter.invention.grids.entries import Values
 from cpcompile.setter.invention.grids.model import Assignment, Undecided
@@ -38,12 +40,12 @@ class Thinning:
         self._holds = dict.fromkeys(conditions_of(self._full), True)
 
     def run(
-        self, low: float, high: float, steps_of: Callable[[Values, Assignment], Steps]
+        self, low: float, high: float, own_steps: Callable[[Values, Assignment], Steps]
     ) -> tuple[Values, Difficulty] | None:
         """None if it is too hard even with every clue."""
         out, solution = self._most_out(), self._solution
         if self._is_minimal:
-            steps = steps_of(self._data_without(out), solution)
+            steps = own_steps(self._data_without(out), solution)
             if steps.are_within(high):
                 return self._data_without(out), steps.difficulty
         # Steps are slow to fail at a hard puzzle, so it is made easy, and then harder again.
@@ -52,7 +54,7 @@ class Thinning:
             returned += (helpful := self._helpful(out, steps.open))
             out.difference_update(helpful)
         if not (
-            steps.are_within(quick) or (steps := steps_of(self._data, solution)).are_within(high)
+            steps.are_within(quick) or (steps := own_steps(self._data, solution)).are_within(high)
         ):
             return None
         rest = [k for k in range(len(self._groups)) if k not in out and k not in returned]
@@ -64,12 +66,12 @@ class Thinning:
             if self._can_go([number], out):
                 fewer = self._steps(out | {number}, quick)
                 if high > quick and not fewer.are_within(quick):
-                    fewer = steps_of(self._data_without(out | {number}), solution)
+                    fewer = own_steps(self._data_without(out | {number}), solution)
                 if fewer.are_within(high):
                     out, steps = out | {number}, fewer
                 else:
                     failures += 1 if high == quick else _MOST_FAILURES // 3
-        steps = steps_of(self._data_without(out), solution)
+        steps = own_steps(self._data_without(out), solution)
         return None if steps.open else (self._data_without(out), steps.difficulty)
 
     def _most_out(self) -> set[int]:
@@ -108,9 +110,17 @@ class Thinning:
         return sorted(sorted(out), key=rank)[: share // _CLUES_FOR_A_RETURN + 1]
 
     def _steps(self, out: set[int], below: float) -> Steps:
+        if self._owners is not None:
+            pairs = zip(self._full, self._owners, strict=True)
+            gone = {rule.origin for rule, owner in pairs if owner in out}
+            return steps_of(self._book, self._solution, below, gone)
         if (rules := self._rules(out)) is None:
             return Steps.none(self._solution)
-        return self._bench.steps(rules, self._solution, below)
+        return steps_of(self._bench.book(rules), self._solution, below)
+
+    @cached_property
+    def _book(self) -> Rulebook:
+        return self._bench.book(self._full)
 
     def _data_without(self, out: Collection[int]) -> Values:
         return without(self._data, [clue for number in out for clue in self._groups[number]])
