@@ -21,7 +21,7 @@ _COMMANDS = {
     "explain": ("explain", "Say why a puzzle is unique or not, and what to change."),
     "invent": ("invent", "Make new puzzles of any genre, each with one solution."),
     "rules": ("rules", "List the shipped genres, or show one's rules and an example."),
-    "draw": ("draw", "Draw a puzzle or its solution, as SVG or in the terminal."),
+    "draw": ("draw", "Draw a puzzle or its solution, or make a PDF booklet of many."),
     "puzzle": ("puzzle", "Solve a puzzle of moves, such as a maze or a sliding puzzle."),
     "sudoku": ("sudoku", "Solve a Sudoku, or a list of them."),
     "serve": ("serve", "Open the workbench in a browser."),

@@ -1,8 +1,10 @@
 """The `draw` command."""
 
+import importlib.util
 import json as json_module
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -22,33 +24,61 @@ from cpcompile.runtime.files import write_atomically
 Output = Annotated[
     Path | None,
     typer.Option(
-        "-o", "--output", metavar="FILE", help="Write a .svg file, or - for SVG on standard output."
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="Write a .svg file or a .pdf booklet, or with - SVG on standard output.",
     ),
 ]
 WithSolution = Annotated[bool, typer.Option("--solution", help="Solve it, and draw the answer.")]
 Shapes = Annotated[bool, typer.Option("--json", help="Give the picture's shapes as JSON.")]
+Title = Annotated[
+    str | None, typer.Option(metavar="TEXT", help="A booklet's title. Default: the folder's name.")
+]
+Paper = Annotated[
+    Literal["a4", "letter"], typer.Option(case_sensitive=False, help="A booklet's paper.")
+]
+Sort = Annotated[bool, typer.Option("--sort", help="Put a booklet's easiest puzzles first.")]
 
 
 @options.with_settings
 def draw(
     context: typer.Context,
-    file: options.File = None,
+    files: options.Files = None,
     text: options.Text = None,
     output: Output = None,
     solution: WithSolution = False,
     json: Shapes = False,
+    title: Title = None,
+    paper: Paper = "a4",
+    sort: Sort = False,
     engine: options.Engine = "auto",
     time_limit: options.TimeLimit = None,
     workers: options.Workers = None,
 ) -> None:
-    """Without -o, the picture is shown in the terminal."""
+    """Without -o, the picture is shown in the terminal. A booklet has grades and answers."""
     with command() as ctrl_c:
         path = None if str(output) == "-" else output
-        if path and path.suffix.lower() != (ending := ".json" if json else ".svg"):
-            raise typer.BadParameter(f"the name must end in {ending}", param_hint="-o")
+        endings = [".json"] if json else [".svg", ".pdf"]
+        if path and path.suffix.lower() not in endings:
+            message = f"the name must end in {' or '.join(endings)}"
+            raise typer.BadParameter(message, param_hint="-o")
+        inputs, is_batch = options.many_inputs(files, text)
+        if path and path.suffix.lower() == ".pdf":
+            _check_pdf(path)
+            from cpcompile.cli.booklet import Editor
+
+            editor = Editor(context, engine, workers, ctrl_c.budget)
+            editor.take(inputs, time_limit)
+            folder = Path(files[0]).resolve().name if files and is_batch and not files[1:] else ""
+            title = folder or "Puzzles" if title is None else title
+            raise typer.Exit(editor.write(path, title, paper, sort))
+        if is_batch or title is not None or sort:
+            asked = "several puzzles make" if is_batch else "--title and --sort are for"
+            raise typer.BadParameter(f"{asked} a booklet: add -o book.pdf")
         budget = Budget(time_limit, parent=ctrl_c.budget)
         try:
-            puzzle = options.read(options.one_input(file, text), context, budget)
+            puzzle = options.read(inputs[0], context, budget)
         except Stopped as stop:
             raise _nothing(unread(EngineOptions(engine), stop)) from None
         instance = instance_of(puzzle)
@@ -73,6 +103,15 @@ def draw(
             return
         drawn = json_module.dumps(picture.to_dict()) + "\n" if json else svg_of(picture)
         write_atomically(path, drawn.encode()) if path else say(drawn.rstrip())
+
+
+def _check_pdf(path: Path) -> None:
+    """Refuse before the puzzles are solved, so that the work is not lost."""
+    if not os.path.isdir(path.parent):  # noqa: PTH112
+        raise typer.BadParameter(f"there is no folder {path.parent}", param_hint="-o")
+    if not all(map(importlib.util.find_spec, ("reportlab", "uharfbuzz"))):
+        hint = "install cpcompile with its pdf extra, or pip install reportlab uharfbuzz"
+        raise typer.BadParameter(f"a PDF needs two more packages: {hint}", param_hint="-o")
 
 
 def _nothing(outcome: Outcome) -> typer.Exit:

@@ -1,0 +1,1 @@
+"""A printable booklet of puzzles, as PDF."""
