@@ -79,6 +79,13 @@ class Audit:
         for name, values in excluded.items():
             self._candidates[self._nodes[name]] -= frozenset(values)
 
+    def is_refused(self, premise: Premise, name: str, values: Collection[int]) -> bool:
+        """A quick check for a given: whether the rule has this one variable, and fails for each."""
+        (code,), definitions = self._lemmas.code(premise) or [[]], self._program.definitions
+        if not values or variables_of(code, definitions) != [name]:
+            return not values
+        return not any(evaluate(code, definitions, Batch([name], [(v,) for v in values], {}))[0])
+
     def check(
         self,
         crossing: Sequence[Premise],

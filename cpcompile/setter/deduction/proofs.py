@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from cpcompile.core.diagnostics import InternalError, printable
 from cpcompile.reference.program import Program
+from cpcompile.runtime.collector import without_collecting
 from cpcompile.setter.deduction.audit import Audit, Case, FalseStep, GaveUp, Inference
 from cpcompile.setter.deduction.board import Board
 from cpcompile.setter.deduction.groups import Group
@@ -17,6 +18,7 @@ from cpcompile.setter.deduction.suppose import Searched, Supposition
 class Referee:
     """It raises `InternalError` for a step that does not follow."""
 
+    @without_collecting()
     def __init__(self, start: Board, program: Program) -> None:
         self._book = book = start.book
         sums = [
@@ -30,7 +32,9 @@ class Referee:
         self._audit = Audit(program, sums, book.budget)
         for origin, variable, mask, _ in start.givens:
             wrong = self._named({variable: book.declared[variable] & ~mask})
-            self._check([], Inference([Premise(origin)], [], wrong), wrong, [Premise(origin)])
+            premises = [Premise(origin)]
+            if not all(self._audit.is_refused(premises[0], *each) for each in wrong.items()):
+                self._check([], Inference(premises, [], wrong), wrong, premises)
         pairs = enumerate(zip(book.declared, start.stated, strict=True))
         self._audit.accept(self._named({v: whole & ~left for v, (whole, left) in pairs}))
 

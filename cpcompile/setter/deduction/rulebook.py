@@ -13,6 +13,7 @@ from cpcompile.compiler.frontend.ground import columns_of
 from cpcompile.compiler.frontend.values import UNDEFINED, Primitive, Unknown, Value, variables_in
 from cpcompile.core.budget import Budget
 from cpcompile.core.domain import Domain
+from cpcompile.runtime.collector import without_collecting
 from cpcompile.setter.deduction import shapes
 from cpcompile.setter.deduction.columns import (
     ColumnSum,
@@ -65,6 +66,7 @@ class Given(NamedTuple):
 class Rulebook:
     """The variables are numbered as in `names`: the puzzle's own, and then the carries."""
 
+    @without_collecting()
     def __init__(self, analysis: Analysis, budget: Budget) -> None:
         self.analysis, self.budget, settings = analysis, budget, analysis.source.settings
         self.names = [variable.name for variable in analysis.variables]

@@ -76,7 +76,7 @@ class Explainer:
         from cpcompile.setter.explanation.worked import WorkedSolution
 
         if len(guesses) < len(self.instance.program.names):
-            registry.load_libraries(self.options, self.budget)
+            registry.load_libraries(self.options, self.budget, self.instance)
         solver = self._solver(registry.first_try(self.options))
         check = Check(solver, guesses, self._optimum)
         self._findings = [Hint(solver, check) if hint else check]

@@ -30,7 +30,7 @@ class Hint:
         self._check.work()
         if self._check.holds and self._unknown:
             solution, givens = self._check.solution or {}, dict[str, Origin]()
-            with suppress(TooWide), self._solver.patiently():
+            with suppress(TooWide):
                 book = Rulebook(self._outline.analysis, self._solver.budget)
                 givens = book.stated_values()
                 steps = next_steps(book, self._outline.program, self._check.guesses, solution)
