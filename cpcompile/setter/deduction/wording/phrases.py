@@ -68,6 +68,8 @@ class Phrases:
                 self.words[variable] = (
                     f"the {name} of {self._heading}{self._rows[row]}" if is_numeric else str(item)
                 )
+                if not is_numeric and str(item).isdigit():
+                    self.words[variable] = f"{name} {item}"
                 self.items |= set() if is_numeric else {variable}
         for variable, (origin, column) in book.carries.items():
             self.words[variable] = f"the carry into column {column + 1}{self._of_line(origin)}"

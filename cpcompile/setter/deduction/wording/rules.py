@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
+from itertools import combinations
 from operator import or_
 
 from cpcompile.setter.deduction.groups import Group
@@ -59,6 +60,8 @@ def by_rules(
         return technique, f"{name}: {_runs(main, marks, changes)} {so}."
     why = ""
     if is_alone and isinstance(main, Sum):
+        if main.added and (used_up := _used_up(say, main, marks)):
+            return "difference", f"{used_up}, so {so}."
         why = "" if context or main.added else _count(say, main, marks)
         why = why or _total(say, main, reason, marks, changes)
         if main.added:
@@ -143,6 +146,19 @@ def _count(say: Phrases, part: Sum, marks: Marks) -> str:
     return ""
 
 
+def _used_up(say: Phrases, part: Sum, marks: Marks) -> str:
+    """For a difference of counts where one side lies inside the other and leaves it nothing."""
+    signs = {weight for each, weight in (part.weights or {}).items() if is_open(marks[each])}
+    if len(signs) != 1 or not all(each.is_count for each, _ in part.added):
+        return ""
+    (side,) = signs
+    if part.reach(marks, part.scope)[side < 0] != part.allowed.low:
+        return ""
+    outer, inner = ([t.premises[0] for t, sign in part.added if sign == s] for s in (side, -side))
+    takes, allows = ("take" if inner[1:] else "takes"), ("allow" if outer[1:] else "allows")
+    return f"{say.rules(inner)} {takes} up all that {say.rules(outer)} still {allows}"
+
+
 def _compared(say: Phrases, part: Sum) -> str:
     sides = []
     for side in (1, -1):
@@ -169,8 +185,6 @@ def _total(say: Phrases, part: Sum, reason: Reason, marks: Marks, changes: Chang
         return f"the rest make {known}" if part.scope[1:] and is_plain else ""
     total, (low, high) = total - known, part.reach(marks, undecided)
     is_count = all(each.is_count for each, _ in part.added) if part.added else part.is_count
-    if is_count and part.added and total == 0 in (low, high):
-        return "nothing is left for the rest"
     sign = -1 if total < 0 or all(weights[each] < 0 for each in undecided) else 1
     terms = sorted(((weights[v] * sign, v) for v in undecided), key=lambda term: term[0] < 0)
     if terms[_MOST_TERMS:] and all(weight == 1 for weight, _ in terms):
@@ -226,6 +240,11 @@ def _ways(say: Phrases, reason: Reason, marks: Marks, changes: Changes) -> str:
     ways = _listed_ways(say, reason, marks)
     if len(ways) == 1:
         return "only one way fits"
+    shared = combinations(enumerate(undecided), 2) if ways else ()
+    houses = say.start.houses_of
+    twins = [(i, j) for (i, one), (j, other) in shared if {*houses[one]} & {*houses[other]}]
+    if any(way[i] == way[j] for way in ways for i, j in twins):
+        return ""  # A solver would never list these.
     order = ", ".join(say.words[each] for each in undecided)
     if ways and len(ways) <= _MOST_WAYS and len(undecided) <= _MOST_TERMS:
         if any(each in say.edges for each in undecided):
