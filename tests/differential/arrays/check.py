@@ -23,6 +23,7 @@ REFUSALS = [
     "over the limit",
     "divisors and factors cannot be used here",
     "is out of range",
+    "but the puzzle's grid is",
     "this list must be known",
     "this is the label",
     "this is an empty entry",
@@ -42,7 +43,7 @@ def check(seed, engines=ENGINES):
     try:
         puzzle = cpcompile.load(case.text)
     except cpcompile.PuzzleError as error:
-        excuses = REFUSALS if re.search("'picked'|'nth'", repr(case)) else REFUSALS[:2]
+        excuses = REFUSALS if re.search("'picked'|'nth'|'each'", repr(case)) else REFUSALS[:2]
         found = [[each for each in excuses if each in d.message] for d in error.diagnostics]
         if all(found):
             return f"refused: {found[0][0]}"

@@ -223,12 +223,16 @@ class Expressions:
             [
                 (3, lambda: [self.generator(self.condition, depth)]),
                 (1, lambda: [listed(), self.condition(depth - 1)]),
+                (0.7 * (not self.is_known), lambda: [self.each(self.element_test, 0)]),
                 (
                     0.5 * (not self.is_known),
                     lambda: [("index", ("list", *self.several(listed, 0)), self.picked())],
                 ),
             ]
         )
+
+    def element_test(self, _):
+        return ("chain", [self.chance.choice(COMPARISONS)], self.number(1), self.leaf())
 
     def row(self, depth):
         """A list of numbers, whose length is known."""
@@ -360,27 +364,30 @@ class Expressions:
         """A list whose length may depend on the solution."""
         if self.is_known:
             return self.row(depth)
-        choice = self.chance.choice
-        scaled = lambda: (  # noqa: E731
-            "+",
-            ("*", self.variable(), number(choice([1, 1, 4, 6]))),
-            self.constant(),
-        )
         return self.one_of(
             [
-                (
-                    2,
-                    lambda: (
-                        "digits",
-                        choice([scaled(), ("+", self.variable(), self.number(depth))]),
-                    ),
-                ),
-                (2, lambda: (choice(["divisors", "factors"]), scaled())),
+                (5, lambda: self.parts(depth)),
                 (2, lambda: self.picked_row(depth)),
                 (2, lambda: ("index", ("list", *self.several(self.row, 0, 2, 3)), self.picked())),
                 (1, lambda: ("if", self.condition(0), self.row(depth), self.row(depth))),
             ]
         )
+
+    def parts(self, depth):
+        """The digits, divisors or factors of a number that is not known, or a loop over them."""
+        choice = self.chance.choice
+        if depth >= 0 and self.chance.random() < 0.3:
+            return self.each(self.number, depth)
+        kind = choice(["digits", "digits", "divisors", "factors"])
+        if kind == "digits" and self.chance.random() < 0.5:
+            return (kind, ("+", self.variable(), self.number(depth)))
+        return (kind, ("+", ("*", self.variable(), number(choice([1, 1, 4, 6]))), self.constant()))
+
+    def each(self, element, depth):
+        outer, listed = (self.scope, self.locals), self.parts(-1)
+        tree = ("each", self.new_local("number"), listed, element(max(depth, 1)))
+        self.scope, self.locals = outer
+        return tree
 
     def labels(self):
         """A known list of labels, numbers and empty entries."""
@@ -465,6 +472,10 @@ class Expressions:
                 (3 * deep, lambda: ("chain", links, *(choice(lists)(depth) for _ in [0, *links]))),
                 (0.7 * deep, lambda: ("chain", links[:1], self.rows_of(less), self.rows_of(less))),
                 (0.5 * deep, lambda: ("chain", same, listed(self.condition, 2), self.row(0))),
+                (
+                    deep * is_open,
+                    lambda: ("chain", same, self.parts(less), choice([self.row, self.parts])(0)),
+                ),
                 (2 * deep, lambda: self.over_many("distinct", less)),
                 (2 * deep, lambda: (choice(["all", "any"]), *self.conditions(depth))),
                 (1 * deep, lambda: (choice(["increasing", "palindrome"]), self.row(depth))),

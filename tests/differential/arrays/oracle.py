@@ -309,6 +309,11 @@ class Oracle:
             return "*"
         if kind == "generator":
             return [self.value(parts[0], inner) for inner in self.turns(parts[1:], local)]
+        if kind == "each":
+            name, listed, element = parts
+            self.value(element, local | {name: 1})  # An error counts even if the list is empty.
+            entries = self.value(listed, local)
+            return entries and [self.value(element, local | {name: entry}) for entry in entries]
         if kind in ("tells", "proves"):
             return self.clue(tree, local)
         if kind in ("is", "is not"):

@@ -133,6 +133,8 @@ class Printer(plain.Printer):
         if kind in ("list", "set"):
             opening, closing = "[]" if kind == "list" else "{}"
             return opening + ", ".join(map(self.tree, parts)) + closing
+        if kind == "each":
+            return self.bare(("generator", parts[2], ("for", parts[0], parts[1])))
         if kind == "generator":
             opening, closing = self.chance.choice(["[]", "[]", "()"])
             return f"{opening}{self.tree(parts[0])} {self.clauses(parts[1:])}{closing}"

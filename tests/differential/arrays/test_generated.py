@@ -8,6 +8,7 @@ import cpcompile
 from cpcompile.compiler.frontend import indexing, knowledge
 from cpcompile.compiler.frontend.expand import Expander
 from cpcompile.compiler.frontend.loops import Loop
+from cpcompile.compiler.frontend.values import Misuse
 from cpcompile.questions import knowledge as questions
 from cpcompile.source.rules import prelude
 from tests.differential.arrays.check import ENGINES, check
@@ -51,7 +52,13 @@ def while_only_skips(patch):
 
 def loop_stops_early(patch):
     def shortened(self, node, source, *rest):
-        return self, node, lambda frame: self._g.walked(source(frame))[:-1], *rest
+        def but_the_last(frame):
+            items = source(frame)
+            with suppress(Misuse):  # The digits of a variable are left whole.
+                return self._g.walked(items)[:-1]
+            return items
+
+        return self, node, but_the_last, *rest
 
     changed(patch, Loop, "_for", shortened)
 
@@ -90,12 +97,12 @@ def clue_sees_too_few_candidates(patch):
 # Each starts at a seed that is known to show its fault, only to save time.
 PLANTS = {
     while_only_skips: 98,
-    loop_stops_early: 7,
-    range_lacks_its_end: 0,
+    loop_stops_early: 11,
+    range_lacks_its_end: 11,
     branches_swapped: 9,
     arguments_swapped: 36,
-    variable_index_counts_from_zero: 0,
-    clue_sees_too_few_candidates: 15,
+    variable_index_counts_from_zero: 1,
+    clue_sees_too_few_candidates: 5,
 }
 
 
