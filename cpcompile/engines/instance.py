@@ -9,7 +9,7 @@ from cpcompile.compiler.flat import Flat, Linear
 from cpcompile.compiler.frontend.analysis import Analysis
 from cpcompile.compiler.problem import Problem
 from cpcompile.core.budget import Budget
-from cpcompile.core.diagnostics import InternalError, printable
+from cpcompile.core.diagnostics import InternalError, PuzzleError, printable
 from cpcompile.core.domain import Domain
 from cpcompile.core.outcome import Knowledge, Row
 from cpcompile.reference.program import Program
@@ -83,6 +83,14 @@ class Instance:
         lines += (f"  {line}" for line in document.lines[:_LINES_IN_A_REPORT] if line.strip())
         lines += (f"  (with {name}: {text})" for name, text in self.supplied.settings.items())
         return InternalError("\n".join(map(printable, lines)))
+
+
+def reference_for(analysis: Analysis, budget: Budget) -> Program:
+    """The reference's reading of a source that the compiler has accepted."""
+    try:
+        return Program(analysis.source, budget, [clue.data.statement for clue in analysis.clues])
+    except PuzzleError as error:
+        raise InternalError(f"the compiler read what the reference cannot:\n{error}") from error
 
 
 @dataclass(frozen=True)

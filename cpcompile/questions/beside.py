@@ -15,9 +15,8 @@ from contextlib import suppress
 from cpcompile.compiler.frontend.analysis import analyse
 from cpcompile.core.budget import Budget
 from cpcompile.core.outcome import Row
-from cpcompile.engines.instance import EngineOptions, Instance
+from cpcompile.engines.instance import EngineOptions, Instance, reference_for
 from cpcompile.questions.decision import Decision, Opinion
-from cpcompile.reference.program import Program
 from cpcompile.runtime.processes import OWN_GROUP
 from cpcompile.runtime.threads import POLL_SECONDS
 
@@ -101,7 +100,8 @@ def _serve() -> None:
     source, supplied, settings, options = pickle.load(sys.stdin.buffer)
     budget, witnesses = Budget(), list[Row]()
     budget.on_tick = lambda: report(Opinion(options.name, witnesses))
-    instance = Instance(analyse(source, budget), Program(source, budget), supplied, 0.0)
+    analysis = analyse(source, budget)
+    instance = Instance(analysis, reference_for(analysis, budget), supplied, 0.0)
     instance.program.settings = settings
     decision = Decision(instance, options, budget)
     witnesses = decision.witnesses

@@ -12,8 +12,7 @@ from cpcompile.compiler.frontend.analysis import analyse
 from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import InternalError, PuzzleError, did_you_mean
 from cpcompile.core.settings import Division
-from cpcompile.engines.instance import Instance
-from cpcompile.reference.program import Program
+from cpcompile.engines.instance import Instance, reference_for
 from cpcompile.runtime.collector import without_collecting
 from cpcompile.source.data import from_python
 from cpcompile.source.decode import read_file, read_text
@@ -77,10 +76,7 @@ def loaded(puzzle: Given, settings: Overrides, budget: Budget) -> Instance:
         from cpcompile.source.grids.blame import blamed
 
         raise blamed(error, source) from None
-    try:
-        program = Program(analysis.source, budget)
-    except PuzzleError as error:
-        raise InternalError(f"the compiler read what the reference cannot:\n{error}") from error
+    program = reference_for(analysis, budget)
     if program.names != (names := [variable.name for variable in analysis.variables]):
         differing = min(set(program.names) ^ set(names), default="the order of the variables")
         name = analysis.source.document.name

@@ -14,9 +14,8 @@ from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.diagnostics import Diagnostic, EngineError, PuzzleError, shortened
 from cpcompile.core.outcome import Outcome, Row, name_order
 from cpcompile.engines import registry
-from cpcompile.engines.instance import EngineOptions, Instance
+from cpcompile.engines.instance import EngineOptions, Instance, reference_for
 from cpcompile.questions.run import Run
-from cpcompile.reference.program import Program
 from cpcompile.source.reader import read
 
 SECONDS = 0.5
@@ -116,8 +115,8 @@ def _is_small(clause: Clause, word: Node) -> bool:
 
 def _read_with(instance: Instance, settings: Mapping[str, str], budget: Budget) -> Instance:
     supplied = replace(instance.supplied, settings={**instance.supplied.settings, **settings})
-    source = read(instance.source.document, supplied, budget)
-    return Instance(analyse(source, budget), Program(source, budget), supplied, 0.0)
+    analysis = analyse(read(instance.source.document, supplied, budget), budget)
+    return Instance(analysis, reference_for(analysis, budget), supplied, 0.0)
 
 
 def _solutions(instance: Instance, limit: int, budget: Budget) -> list[Row]:

@@ -72,7 +72,9 @@ def parse(statement: Statement, budget: Budget, opens_block: bool = False) -> Cl
 def _clause(statement: Statement, tokens: list[Token], budget: Budget, opens_block: bool) -> Clause:
     """No word is reserved, so the later keywords count only if it cannot be read without them."""
     failures = []
-    for has_later_words in (False, True):
+    # `require (A < B)` would read as a call, but there is no such function.
+    is_requirement = re.match(r"(?i)require\s*\(", statement.text)
+    for has_later_words in (True, False) if is_requirement else (False, True):
         parser = _Parser(statement, tokens, budget, has_later_words or opens_block)
         try:
             clause: Clause = _run(parser.block() if opens_block else parser.clause())

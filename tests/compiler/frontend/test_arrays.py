@@ -136,6 +136,8 @@ CASES = [
     (XY, "[[Y = 1]][X] = [0]", lambda x, y: x == 1 and y != 1),
     (XY, "length([[5, 6]][X][*]) = length(reverse([[5, 6]][Y]))", lambda x, y: x == y == 1),
     (XY, "any([[Y = 1], [Y = 2, Y = 3]][X])", lambda x, y: (x, y) in [(1, 1), (2, 2), (2, 3)]),
+    (XY, "1 in [1, X] or tells(X, Y)\nX = Y", lambda x, y: x == y),
+    (XY, "require (1 < 2 or 2 < 1) and 1 = 1\nX = Y", lambda x, y: x == y),
     (FROM_0, "[b, [7]][X][0] = 1", lambda b0, b1, x: x == b0 == 1),
     (FROM_0, "[b, [1, 7]][X][1] = 1", lambda b0, b1, x: x == 2 or x == b1 == 1),
 ]  # fmt: skip
