@@ -1,5 +1,6 @@
 """Other ways to count a puzzle's solutions, each on one thread."""
 
+import os
 import re
 import subprocess
 import tempfile
@@ -61,13 +62,15 @@ def gecode(puzzle, limit, first_fail):
             ["minizinc", "-c", "--solver", "gecode", model], check=True, capture_output=True
         )
         command = ["fzn-gecode", "-a", "-mode", "stat", "-time", str(int(1000 * limit))]
-        started = time.perf_counter()
+        started, before = time.perf_counter(), os.times().children_user
         shown = subprocess.run(
             [*command, model.with_suffix(".fzn")], capture_output=True, text=True
         )
-        seconds = time.perf_counter() - started
+        is_complete = time.perf_counter() - started < limit
+        # Its processor time, so that a busy machine does not count against it.
+        seconds = max(os.times().children_user - before, 0.01)
     found = re.search(r"solutions[=:]\s*(\d+)", shown.stdout)
-    return found and Run(seconds, int(found[1]), seconds < limit)
+    return found and Run(seconds, int(found[1]), is_complete)
 
 
 @contextmanager

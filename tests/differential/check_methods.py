@@ -26,7 +26,7 @@ from cpcompile.engines.jit.frontier import (
     tabulation,
 )
 from cpcompile.engines.jit.frontier.orders import Orders
-from cpcompile.engines.jit.run import choice, counting, schedule
+from cpcompile.engines.jit.run import choice, counting, schedule, shortcuts
 from tests.differential import structured
 from tests.differential.check import check
 from tests.differential.check_jit import as_if_large, check_planted
@@ -35,19 +35,20 @@ METHODS = ("frontier", "dynamic", "loops")
 
 
 def _shuffled(seed):
-    def first(orders):
+    def quick(orders):
         order = orders._closing_order
-        return random.Random(seed).sample(order, len(order)) if len(order) < 25 else order
+        yield random.Random(seed).sample(order, len(order)) if len(order) < 25 else order
 
-    return [(Orders, "first", first), (race, "_WORTH_ORDERING", math.inf)]
+    return [(Orders, "quick", quick)]
 
 
 def _features(method, seed):
     """Each is turned on with its own chance."""
+    apart = (0.3, [(shortcuts, "MOST_VALUES", 2)])
     if method == "dynamic":
-        return [(0.4, [(model, "BITSET_SPAN", 2)]), (0.5, [(schedule, "_LONG_SECONDS", -1)])]
+        return [apart, (0.4, [(model, "BITSET_SPAN", 2)]), (0.5, [(schedule, "_LONG_SECONDS", -1)])]
     if method == "loops":
-        return []
+        return [apart]
     small_layers = [(machine, "CAPACITY", 16), (sweep, "_LARGEST_WHOLE", 3), (sweep, "_BUCKET", 2)]
     return [
         (0.3, _shuffled(seed)),

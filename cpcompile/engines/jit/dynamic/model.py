@@ -21,8 +21,8 @@ from cpcompile.engines.jit.plan.system import ZERO, span
 _MOST_TRAIL_WORDS = 1 << 25
 _MOST_STATES = 62
 _LONGEST_CHEAP = 12
-# The puzzle's own variables settle the others, so those are chosen last.
-_PENALTY_OF_AN_AUXILIARY = 1 << 40
+# The puzzle's own variables settle the others, so those are seldom chosen.
+_PENALTY_OF_AN_AUXILIARY = 1 << 10
 _BOOLEAN, _TRUE = Domain.between(0, 1), Sum((), 1)
 
 

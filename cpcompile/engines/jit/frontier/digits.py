@@ -40,7 +40,11 @@ def in_binary(flat: Flat, is_downwards: bool, budget: Budget) -> Binary:
         linear.rewrite(constraint)
     domains, out = linear.out.domains, Builder(budget)
     images, digits = list[Sum](), list[tuple[int, int]]()
-    for domain in domains:
+    substitutes = linear.substitutes()
+    for variable, domain in enumerate(domains):
+        if variable in substitutes:
+            images.append(ZERO)
+            continue
         if domain.size <= LONG:
             images.append(out.new(domain))
             continue
@@ -55,6 +59,8 @@ def in_binary(flat: Flat, is_downwards: bool, budget: Budget) -> Binary:
     def image(total: Sum) -> Sum:
         return Sum.weighted((images[v], weight) for v, weight in total.terms) + total.constant
 
+    for variable, total in substitutes.items():
+        images[variable] = image(total)
     truths: list[int] = []
     for constraint in linear.out.constraints:
         binary = constraint.with_sums(map(image, constraint.sums()))
@@ -120,6 +126,25 @@ class _Linear:
                     out.require(one - other, possible - Domain.of([0]))
             case _:
                 raise Unsuitable
+
+    def substitutes(self) -> dict[int, Sum]:
+        """Long variables that need no digits: each is a sum of short ones, or of one long one."""
+        out, found, used = self.out, dict[int, Sum](), set[int]()
+        for rule in list(out.constraints):
+            if not isinstance(rule, primitives.Linear) or rule.allowed.size > 1:
+                continue
+            terms = dict(rule.total.terms)
+            long = [variable for variable in terms if out.domains[variable].size > LONG]
+            units = [variable for variable in long if abs(terms[variable]) == 1]
+            is_simple = len(long) == 1 or len(terms) == 2
+            if is_simple and units and units[0] not in used and found.keys().isdisjoint(terms):
+                variable = units[0]
+                found[variable] = (
+                    Sum.of(variable) - (rule.total - rule.allowed.low) * terms[variable]
+                )
+                out.require(found[variable], out.domains[variable])
+                used.update(terms)
+        return found
 
     def _require_product(self, target: Sum, left: Sum, right: Sum) -> None:
         out = self.out

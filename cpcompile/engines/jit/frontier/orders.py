@@ -30,12 +30,9 @@ class Orders:
         self._graph, self._budget = graph, budget
         self._local = min(graph.short, _LONGEST_LOCAL)
 
-    def first(self) -> Order:
-        """The quickest to find."""
-        return self._closing_order
-
     def quick(self) -> Iterator[Order]:
         """Each takes about as long as reading the graph."""
+        yield self._closing_order
         yield from self._by_lines()
         yield from self._by_angles(self._local_drawings, (0, math.pi / 4))
         yield from self._by_levels(self._near)

@@ -68,13 +68,15 @@ class Part:
 
 
 def restricted(flat: Flat, rules: Sequence[Rule]) -> Flat:
-    outputs, linears = dict(flat.outputs), []
+    outputs, domains, linears = dict(flat.outputs), list(flat.domains), []
     for weights, is_equal, number in rules:
         total = Sum.weighted((outputs[name], weight) for name, weight in weights.items())
         least = min(total.bounds(flat.domains)[0], number - 1)
         allowed = Domain.of([number]) if is_equal else Domain.between(least, number - 1)
         linears.append(Linear(ADDED, total, allowed))
-    return replace(flat, constraints=(*flat.constraints, *linears))
+        if is_equal and total.is_variable and number in domains[total.terms[0][0]]:
+            domains[total.terms[0][0]] = allowed
+    return replace(flat, domains=tuple(domains), constraints=(*flat.constraints, *linears))
 
 
 @dataclass

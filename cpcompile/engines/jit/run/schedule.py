@@ -30,6 +30,7 @@ WORTH_THOROUGHNESS = 2e8
 _SHORT_COST, _WORTH_A_SWEEP = 2e8, 1e11
 _LONG_SECONDS = 0.25
 _USUAL_SIZE = 60
+_SECONDS_OF_A_MODEL_UNIT = 4e-9
 _MOST_PLANNING = 100_000
 """Loops times terms. Planning so many takes a second or two."""
 _SHARE_FOR_TUNING = 0.05
@@ -167,6 +168,12 @@ class LoopSchedule(Schedule):
         return (
             self._plain.plan.cost < _WORTH_A_SWEEP and self._first.cost < _SHORT_COST * self._effort
         )
+
+    @property
+    def seconds(self) -> float:
+        """If no fair sample could be taken, the model's figure has to do."""
+        sampled = super().seconds
+        return sampled if sampled < math.inf else self._first.cost * _SECONDS_OF_A_MODEL_UNIT
 
     @cached_property
     def measured(self) -> list[Measured]:
