@@ -18,6 +18,13 @@ HUGE = {
     "21,208,320": "values: 1-16; A+B+C+D+E+F+G+H = 68",
     "3,121,348,608": ENDLESS,
 }
+COSTAS = """
+include "alldifferent.mzn";
+array[1..11] of var 1..11: p;
+constraint alldifferent(p);
+constraint forall(gap in 1..9)(alldifferent([p[k + gap] - p[k] | k in 1..11 - gap]));
+solve :: int_search(p, %s, indomain_min) satisfy;
+"""
 WITH_ARRAYS = {
     "queens": (
         "given N; let q[N] in 1..N; distinct(q)\n"
@@ -73,7 +80,7 @@ def processor_seconds(puzzle, **options):
 
 def costas():
     ours = min(processor_seconds(families.costas(11)) for _ in range(5))
-    theirs = min(peers.gecode(families.costas(11), 120, first_fail) for first_fail in (False, True))
+    theirs = min(peers.gecode_on(COSTAS % rule, 120) for rule in ("input_order", "first_fail"))
     if {ours.count, theirs.count} != {4_368}:
         raise RuntimeError((ours, theirs))
     name = (

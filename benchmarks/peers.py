@@ -48,16 +48,22 @@ def cpsat(puzzle, limit):
 
 
 def gecode(puzzle, limit, first_fail):
-    """Its search alone, printing no solutions. None if the puzzle has no such export."""
-    with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        model = Path(folder, "model.mzn")
+    """None if the puzzle has no such export."""
+    with warnings.catch_warnings(action="ignore"):
         try:
             text = cpcompile.export(puzzle, "minizinc")
         except cpcompile.EngineError:
             return None
-        names = ", ".join(re.findall(r"(?m)^var .*: ([A-Z]\w*);", text))
-        search = f":: int_search([{names}], first_fail, indomain_min)" * first_fail
-        model.write_text(re.sub(r"(?m)^solve .*;$", f"solve {search} satisfy;", text))
+    names = ", ".join(re.findall(r"(?m)^var .*: ([A-Z]\w*);", text))
+    search = f":: int_search([{names}], first_fail, indomain_min)" * first_fail
+    return gecode_on(re.sub(r"(?m)^solve .*;$", f"solve {search} satisfy;", text), limit)
+
+
+def gecode_on(minizinc, limit):
+    """Its search alone, printing no solutions."""
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "model.mzn")
+        model.write_text(minizinc)
         subprocess.run(
             ["minizinc", "-c", "--solver", "gecode", model], check=True, capture_output=True
         )

@@ -25,7 +25,7 @@ from cpcompile.engines.jit.plan.system import RELATIONS
 from cpcompile.runtime.machine import Cores
 
 # In units of work, each of which makes about one state in 20 ns.
-_WORTH_ORDERING, _WORTH_A_RIVAL, _WORTH_THOROUGHNESS = 2e6, 3e6, 5e7
+_WORTH_ORDERING, _WORTH_A_RIVAL, _WORTH_THOROUGHNESS = 7e5, 3e6, 5e7
 _PROBE, _STRIDE = 60_000, 1_000_000
 _MOST_ENTRANTS = 8
 _SETTLED = 3e7
@@ -227,9 +227,9 @@ class Race:
                 is_avoided = self._avoided is not None and self.names(entrant) == self._avoided
                 yield self._entrant(network, order) if is_avoided else entrant
 
-        for entrant in entrants(orders.quick()):
+        for tried, entrant in enumerate(entrants(orders.quick()), 1):
             self._enter([entrant])
-            if entrant.bound < math.log2(_WORTH_ORDERING):
+            if entrant.bound < math.log2(_WORTH_ORDERING * tried):
                 break
         self._later = chain(
             map(_favoured, entrants(orders.long_shots())), entrants(orders.thorough())
