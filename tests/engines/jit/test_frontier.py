@@ -129,7 +129,7 @@ def test_past_the_bound_on_memory_states_wait(monkeypatch):
     with only("frontier"):
         assert count(grids.line_sums(8, 4).text(), symmetry=False).count == 116_963_796_250
     assert max(blocks for _, blocks in held) > 1
-    assert max(size for size, _ in held) < 4 * bound
+    assert max(size for size, _ in held) < 2 * bound
 
 
 def test_a_sweep_that_gets_no_memory_gives_way_to_a_search(monkeypatch):

@@ -103,7 +103,7 @@ class Sweep:
                 return
         self._limit = self._limit or memory_limit()
         room = max(self._limit - sum(each.size for each in self.blocks), _LEAST_ROOM)
-        if 3 * block.size > room and number > _SLICES:
+        if 2 * block.size > room and number > _SLICES:
             self.has_overflowed = True
             self.blocks += self.sliced(block, _SLICES)
         else:
@@ -119,29 +119,31 @@ class Sweep:
         return [part._replace(share=block.share * part.number / number) for part in parts]
 
     def _stage(self, block: Block, room: int) -> None:
+        """Once the states have grown by `room` bytes, the rest wait where they are."""
         step, number = block.step, block.number
         mask, last = self._lasting(block, 2 * _BUCKET)
         buckets = self._dealt(block, mask, min(number // _BUCKET + 2, MOST_BUCKETS))
         buckets = [each for each in buckets if each]
-        made, lock = 0, threading.Lock()
+        grown, lock = 0, threading.Lock()
 
-        def run(pieces: list[States], machine: Machine, is_probe: bool = False) -> list[States]:
-            nonlocal made, last
+        def run(pieces: list[States], machine: Machine, is_first: bool = False) -> list[States]:
+            nonlocal grown, last
             size = pieces[0].record_bytes
             waiting = list(_batches(pieces, size * machine.most_at_once(step, size) // 2))
             pieces.clear()
-            done: list[States] = []
-            while waiting and made < room:
+            done, is_probe = list[States](), is_first
+            # Each stage finishes some states, so that the sweep ends whatever the room.
+            while waiting and (grown < room or (is_first and not done)):
                 self._check()
                 before = waiting.pop()
                 after = machine.advanced(before, last)
                 if is_probe and step < after.step < last and after.number > 4 * before.number:
                     last = after.step
                 is_probe = False
+                with lock:
+                    grown += len(after.data) - len(before.data)
                 if after.step == last:
                     done.append(after)
-                    with lock:
-                        made += len(after.data)
                 elif after.number:
                     is_stuck = after.step == before.step
                     waiting += (
@@ -150,7 +152,7 @@ class Sweep:
             return done + waiting
 
         # If the states multiply quickly, the first bucket shows it and the stage is cut short.
-        results = run(buckets.pop(), self._machines[0], is_probe=True)
+        results = run(buckets.pop(), self._machines[0], is_first=True)
         for each in self._in_parallel(run, buckets):
             results += each
         by_step: dict[int, list[States]] = defaultdict(list)
@@ -161,7 +163,7 @@ class Sweep:
         self._push(by_step[step], block.share * left)
         for reached in later:
             self._push(by_step[reached], block.share * (1 - left) / len(later))
-        self.has_overflowed |= made >= room
+        self.has_overflowed |= any(reached < last for reached in by_step if by_step[reached])
 
     def _push(self, pieces: list[States], share: float) -> None:
         if pieces := [each for each in pieces if each.number]:

@@ -30,7 +30,7 @@ _FIRST_LOOK_SECONDS = 2.0
 _NARROW_BOUND = 25
 _SHARE_FOR_TRYING = 0.02
 _EARLY_TRY, _LONGEST_TRY = 1.0, 60.0
-_HOPELESS_SECONDS = 1e9
+_HOPELESS_SECONDS = 1e15
 _PATIENCE_FOR_A_RECOUNT = 4
 
 Steps = Generator[Race, None, Race | None]
@@ -162,5 +162,5 @@ class Choice:
 
 def _seconds_left(race: Race) -> float:
     """Each halving of the states to fit the memory loses merges."""
-    excess = max(3 * race.leader.peak_bytes / sweep.MOST_BYTES, 1.0)
+    excess = max(2 * race.leader.peak_bytes / sweep.MOST_BYTES, 1.0)
     return race.leader.forecast * SECONDS_OF_A_STATE * min(excess, 1e30) ** 3

@@ -62,6 +62,15 @@ class Count:
     """Earlier counts, whose way this one avoids. It adds itself."""
 
     def tallies(self, check: Checker) -> Tallies:
+        """A sweep's lower bound still holds if a search takes over, and is a check on the total."""
+        most = latest = 0
+        with closing(self._tallies(check)) as tallies:
+            for latest in tallies:
+                yield (most := max(most, latest))
+        if latest < most:
+            raise InternalError(f"jit: counted {latest} solutions, but had found {most}")
+
+    def _tallies(self, check: Checker) -> Tallies:
         saved = self.checkpoint.load() if self.checkpoint else None
         started = time.perf_counter()
         with ExitStack() as stack:
@@ -91,7 +100,7 @@ class Count:
             choice.prepare = states.restore
         if client:
             choice.share_out = lambda sweep: cluster.swept(client, sweep, self.budget)
-        known: int | None = None
+        has_bound = False
         with closing(
             choice.other_than(self.history[-1]) if self.history else choice.best()
         ) as steps:
@@ -106,18 +115,17 @@ class Count:
                 meter.compile_seconds -= choice.swept_seconds - searched
                 meter.trials = race.work
                 is_long = race.total is None and race.leader.forecast > _WORTH_A_BOUND
-                if known is not None or (is_long and choice.swept_seconds > _SETTLING_SECONDS):
+                if not has_bound and is_long and choice.swept_seconds > _SETTLING_SECONDS:
+                    has_bound = True
+                    yield max(_witnessed(race, check), race.lower_bound())
+                if has_bound:
                     meter.progress = race.leader.progress
-                    known = (
-                        max(_witnessed(race, check), race.lower_bound()) if known is None else known
-                    )
-                    yield max(known, race.leader.sweep.total)
+                    yield race.leader.sweep.total
                 if states:
                     states.save_now_and_then(race)
         if isinstance(chosen, Race):
-            known = _witnessed(chosen, check) if known is None else known
-            if (total := chosen.leader.sweep.total) < known:
-                raise InternalError(f"jit: counted {total} solutions, and found {known}")
+            yield 0 if has_bound else _witnessed(chosen, check)
+            total = chosen.leader.sweep.total
             return [(Part(1, [], chosen.names(), Deal([], 1), 1, total, "frontier"), None)]
         meter.progress = None
         with meter.compiling():
