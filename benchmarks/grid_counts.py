@@ -142,7 +142,7 @@ def main():
             ratio = ratios[name, threshold] = best / ours.seconds
             print(
                 f"{f'{name} {n}':20}{len(str(ours.count)):7}{cells[0]:>9}{cells[1]:>13}{gecode:>9}"
-                f"{ours.seconds:8.3f}{ratio:7.1f}",
+                f"{ours.seconds:8.3f}  {'>' * (not any(runs.values()))}{ratio:.1f}",
                 flush=True,
             )
     print("~ is projected from Gecode's rate in its first second.")

@@ -41,9 +41,10 @@ _SLICES = 4
 
 
 def memory_limit() -> int:
+    """For the states alone. Gaps between them can take over half as much again."""
     import psutil  # type: ignore[import-untyped]
 
-    return min(MOST_BYTES, int(psutil.virtual_memory().available) // 2)
+    return min(MOST_BYTES, int(psutil.virtual_memory().available) // 3)
 
 
 class Block(NamedTuple):
