@@ -14,6 +14,7 @@ from functools import cache
 from itertools import accumulate, chain
 from operator import mul
 
+from cpcompile.core.budget import Budget
 from cpcompile.engines.jit.code.kept import kept_library
 from cpcompile.runtime.native.routine import Module
 from cpcompile.runtime.native.values import F64, I64, POINTER, Array
@@ -24,7 +25,7 @@ _MOST_WORK = 10_000_000
 _NEARLY_EQUAL = 1.1
 
 
-def drawn(size: int, links: Sequence[Sequence[int]]) -> list[complex]:
+def drawn(size: int, links: Sequence[Sequence[int]], budget: Budget) -> list[complex]:
     """A point for each node of a connected graph, with a grid's longer sides along the real axis.
 
     The nodes should be numbered roughly from one end to the other.
@@ -34,6 +35,7 @@ def drawn(size: int, links: Sequence[Sequence[int]]) -> list[complex]:
     highest = max(Counter(members).values())
 
     def recur(values: list[float], steps: int, own: float, pull: float) -> list[float]:
+        budget.check()
         memory = array("d", values * 2)
         addresses = (each.buffer_info()[0] for each in (members, ends, memory))
         _routine()(*addresses, len(links), size, steps, own, pull)

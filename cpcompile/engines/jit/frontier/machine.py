@@ -24,6 +24,8 @@ QUOTA = 1_000_000
 
 _MOST_TRIES = 8_000_000
 _SPARE_COUNT_BITS = 16
+_BYTES_OF_A_UNIT = 128
+"""A longer record takes more than one unit of work's time."""
 
 
 @cache
@@ -58,6 +60,7 @@ class Machine:
             each.buffer_info()[0] for each in (program.code, program.tables, program.starts)
         )
         slots[Slot.STEPS], slots[Slot.KEY_WORDS] = len(program), program.key_words
+        self._slowness = 3 if program.is_slow else 1
         self._memory: dict[Slot, Any] = {}
         self._reserve(Slot.CHOSEN, 8 * BLOCK)
         self._reserve(Slot.INDEX, max(16 * CAPACITY, 8 * MOST_BUCKETS, 16 * MOST_VALUES))
@@ -71,7 +74,7 @@ class Machine:
     def most_at_once(self, step: int, record_bytes: int) -> int:
         """So that a call fits its memory, and ends soon enough for a stop."""
         tries = _MOST_TRIES // max(self._program.values(step), 1)
-        return max(min(CAPACITY, tries, 4 * BYTES_AT_ONCE // record_bytes), 1)
+        return max(min(CAPACITY // self._slowness, tries, 4 * BYTES_AT_ONCE // record_bytes), 1)
 
     def advanced(self, states: States, last_step: int, quota: int = QUOTA) -> States:
         """Merged, and taken towards that step: not at all, if the first step overflows."""
@@ -89,6 +92,7 @@ class Machine:
         old_words = states.record_bytes // 8 - program.key_words
         size = 8 * (program.key_words + max(words, old_words))
         capacity = max(self.most_at_once(widest, size), states.number, program.values(step))
+        quota //= self._slowness + size // _BYTES_OF_A_UNIT
         self._reserve(Slot.KEYS, BLOCK * size)
         self._reserve(Slot.SPARE, capacity * size)
         self._reserve(Slot.RESULT, capacity * size)

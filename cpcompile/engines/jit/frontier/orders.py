@@ -84,7 +84,8 @@ class Orders:
         rank: dict[int, int] = {}
         open_ends = {variable: len(others) for variable, others in near.items()}
         for group in groups:
-            left = set(group) - rank.keys()
+            self._budget.check()
+            left = {variable for variable in group if variable not in rank}
             first = {
                 v: (open_ends[v], min([rank.get(u, len(order)) for u in near[v]], default=0))
                 for v in left
@@ -119,6 +120,7 @@ class Orders:
         for start in starts:
             variables: Sequence[int] = [start]
             while variables:
+                self._budget.check()
                 for variable in (each for each in variables if each not in placed):
                     placed[variable] = None
                     for number in links_of[variable]:
@@ -220,7 +222,11 @@ class Orders:
                 links[places[scope[0]][0]].append([places[variable][1] for variable in scope])
         return [
             dict(
-                zip(part, drawn(len(part), own) if len(part) > _TOO_FEW else count(), strict=False)
+                zip(
+                    part,
+                    drawn(len(part), own, self._budget) if len(part) > _TOO_FEW else count(),
+                    strict=False,
+                )
             )
             for part, own in zip(parts, self._budget.watching(links), strict=True)
         ]

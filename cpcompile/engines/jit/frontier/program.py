@@ -28,6 +28,8 @@ class Program:
     changed: list[int]
     variables: list[int | None]
     """For each step. One that only sorts the state has None."""
+    is_slow: bool
+    """Whether some steps go through all the fields of each state."""
 
     def __len__(self) -> int:
         return len(self.variables)
@@ -53,7 +55,8 @@ def program_of(
         out.begin(0)
     out.begin(1)
     out.tables.append(0)
-    return Program(out.code, out.tables, out.starts, len(out.free), out.changed, variables)
+    is_slow = None in variables or any(isinstance(each, OnePiece) for each in network.factors)
+    return Program(out.code, out.tables, out.starts, len(out.free), out.changed, variables, is_slow)
 
 
 def _written(

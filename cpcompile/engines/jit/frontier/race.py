@@ -16,13 +16,14 @@ from cpcompile.core.outcome import Row
 from cpcompile.engines.jit.frontier import digits
 from cpcompile.engines.jit.frontier.factors import Network, Unsuitable
 from cpcompile.engines.jit.frontier.graph import Graph
-from cpcompile.engines.jit.frontier.machine import Machine
+from cpcompile.engines.jit.frontier.machine import Machine, routines
 from cpcompile.engines.jit.frontier.network import network_of
 from cpcompile.engines.jit.frontier.orders import Order, Orders
 from cpcompile.engines.jit.frontier.program import program_of
 from cpcompile.engines.jit.frontier.sweep import Block, Sweep
 from cpcompile.engines.jit.plan.system import RELATIONS
 from cpcompile.runtime.machine import Cores
+from cpcompile.runtime.threads import off_thread
 
 # In units of work, each of which makes about one state in 20 ns.
 _WORTH_ORDERING, _WORTH_A_RIVAL, _WORTH_THOROUGHNESS = 7e5, 3e6, 5e7
@@ -51,6 +52,9 @@ class Entrant:
         self._work_from = [1.0]
 
     def start(self, with_symmetry: bool, cores: Cores, budget: Budget) -> None:
+        # The first use on a machine compiles them, which cannot be stopped.
+        if not routines.cache_info().currsize:
+            off_thread(routines, budget)
         program = program_of(self.network, self.order, with_symmetry, budget)
         self.sweep = Sweep(program, cores, budget)
         self._depths = list(accumulate((x is not None for x in program.variables), initial=0))
