@@ -86,7 +86,13 @@ def test_published_counts_in_arrays(text, published):
         ("let A, B in 1..10^40; let C in 1..9; C * C > 50", 2 * 10**80),
         ("let A, B in 0..10^18; A + B = 10^18; A mod 7 = 3", (10**18 - 3) // 7 + 1),
         ("let A in 1..10^18; A mod 1000000007 = 5", (10**18 - 5) // 1_000_000_007 + 1),
-        ("let A in 1..10^12; digitsum(A) = 9", math.comb(20, 9)),
+        (
+            "let A in 1..10^12; digitsum(A) = 50",
+            sum((-1) ** k * math.comb(12, k) * math.comb(61 - 10 * k, 11) for k in range(6)),
+        ),
+        ("let a[20] in 0..10^6; sum(a) = 10^6", math.comb(10**6 + 19, 19)),
+        ("let a[20] in 5..10^6; sum(a) <= 10^6", math.comb(10**6 - 80, 20)),
+        ("let A, B, C in 0..10^12; A + B + C = 10^12 + 1", math.comb(10**12 + 3, 2) - 3),
         ("let A in 1..10^12; A mod 3 = 2; let B, C in 1..5000; B * C = 720", 30 * (10**12 // 3)),
         ("let A, B, C in 1..10^30; A < B < C", math.comb(10**30, 3)),
         ("let A, B, C in 1..10^30; A <= B <= C; A + B + C = 10^30", (10**60 + 6) // 12),
@@ -130,6 +136,11 @@ def test_past_the_bound_on_memory_states_wait(monkeypatch):
         assert count(grids.line_sums(8, 4).text(), symmetry=False).count == 116_963_796_250
     assert max(blocks for _, blocks in held) > 1
     assert max(size for size, _ in held) < 2 * bound
+
+
+def test_a_sweep_that_explodes_soon_gives_way_to_a_search():
+    outcome = count("let a[70] in 1..70; distinct(a)")
+    assert (outcome.count, outcome.trials < 20_000_000) == (math.factorial(70), True)
 
 
 def test_a_sweep_that_gets_no_memory_gives_way_to_a_search(monkeypatch):

@@ -41,6 +41,14 @@ def in_binary(flat: Flat, is_downwards: bool, budget: Budget) -> Binary:
     domains, out = linear.out.domains, Builder(budget)
     images, digits = list[Sum](), list[tuple[int, int]]()
     substitutes = linear.substitutes()
+    # The rule that defines a substitute is always true of its image, so it caps nothing.
+    caps: dict[Constraint, list[int]] = {
+        rule: _capped(rule, domains)
+        for rule in linear.out.constraints
+        if isinstance(rule, primitives.Linear)
+        and substitutes.keys().isdisjoint(variable for variable, _ in rule.total.terms)
+    }
+    capped = set[int]().union(*caps.values())
     for variable, domain in enumerate(domains):
         if variable in substitutes:
             images.append(ZERO)
@@ -54,7 +62,10 @@ def in_binary(flat: Flat, is_downwards: bool, budget: Budget) -> Binary:
             raise Unsuitable
         distance = Sum.weighted((place, 1 << k) for k, place in enumerate(places))
         images.append(domain.high - distance if is_downwards else distance + domain.low)
-        out.require(images[-1], domain)
+        if variable not in capped:
+            out.require(images[-1], domain)
+        elif is_downwards:
+            images[-1] += (1 << len(places)) - domain.size
 
     def image(total: Sum) -> Sum:
         return Sum.weighted((images[v], weight) for v, weight in total.terms) + total.constant
@@ -64,8 +75,12 @@ def in_binary(flat: Flat, is_downwards: bool, budget: Budget) -> Binary:
     truths: list[int] = []
     for constraint in linear.out.constraints:
         binary = constraint.with_sums(map(image, constraint.sums()))
-        if isinstance(binary, _Tests) and isinstance(constraint, _Tests):
-            # Digits can overshoot a range, but its own rule sees to that.
+        if (
+            isinstance(binary, _Tests)
+            and isinstance(constraint, _Tests)
+            and not caps.get(constraint)
+        ):
+            # Digits can overshoot a range, but its own rule or a cap sees to that.
             possible = Domain.between(*constraint.total.bounds(domains))
             beyond = Domain.between(*out.bounds(binary.total)) - possible
             ends = (each for each in beyond.intervals if _touches(each, binary.allowed))
@@ -79,6 +94,23 @@ def in_binary(flat: Flat, is_downwards: bool, budget: Budget) -> Binary:
         Flat(tuple(out.domains), tuple(out.constraints), outputs, None, (), flat.base),
         [*(v for v in range(len(out.domains)) if v not in later), *later] if digits else [],
     )
+
+
+def _capped(rule: primitives.Linear, domains: list[Domain]) -> list[int]:
+    """The long variables that this sum keeps within their ranges, if none is below its range.
+
+    They need no rule of their own, which would take a bit of every state.
+    """
+    if not rule.allowed or len({weight > 0 for _, weight in rule.total.terms}) != 1:
+        return []
+    low, high = rule.total.bounds(domains)
+    room = rule.allowed.high - low if rule.total.terms[0][1] > 0 else high - rule.allowed.low
+    return [
+        variable
+        for variable, weight in rule.total.terms
+        if len((domain := domains[variable]).intervals) == 1
+        and domain.size > max(LONG, room // abs(weight))
+    ]
 
 
 def _touches(interval: Interval, domain: Domain) -> bool:

@@ -36,7 +36,7 @@ T = TypeVar("T")
 MOST_BYTES = 2 << 30
 _LEAST_ROOM = 1 << 18
 _LARGEST_WHOLE, _BUCKET = 40_000, 6_000
-_LONGEST_STAGE = 64
+_LONGEST_STAGE, _MOST_GROWTH = 64, 4
 _SLICES = 4
 
 
@@ -132,15 +132,16 @@ class Sweep:
             size = pieces[0].record_bytes
             waiting = list(_batches(pieces, size * machine.most_at_once(step, size) // 2))
             pieces.clear()
-            done, is_probe = list[States](), is_first
+            done, growth = list[States](), 1.0
             # Each stage finishes some states, so that the sweep ends whatever the room.
             while waiting and (grown < room or (is_first and not done)):
                 self._check()
                 before = waiting.pop()
                 after = machine.advanced(before, last)
-                if is_probe and step < after.step < last and after.number > 4 * before.number:
+                growth *= after.number / before.number
+                # Until some states are done, these are the furthest on.
+                if is_first and not done and before.step < after.step and growth > _MOST_GROWTH:
                     last = after.step
-                is_probe = False
                 with lock:
                     grown += len(after.data) - len(before.data)
                 if after.step == last:
