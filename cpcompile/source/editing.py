@@ -6,19 +6,26 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import PuzzleError, Span, TextError, printable
-from cpcompile.source import classic, logic
+from cpcompile.source import classic, logic, plain
 from cpcompile.source.decode import LINE_END, decode, read_text
+from cpcompile.source.draft import Draft
 from cpcompile.source.fields import PARSERS
-from cpcompile.source.model import Document, Source
+from cpcompile.source.grammar import masked
+from cpcompile.source.grids.links import is_link
+from cpcompile.source.grids.paste import completed
+from cpcompile.source.model import Document, Source, Statement
 from cpcompile.source.reader import Supplied, read
 
 _PROSE = ("title", "description", "image")
 _PROSE_HEADER = re.compile(rf"\s*({'|'.join(_PROSE)})\s*:", re.IGNORECASE)
+_RULES_HEADER = re.compile(r"(?i)(?:^|;)\s*rules\s*:")
+# A header that no indented lines belong to.
+_WHOLE_HEADER = re.compile(r"(?i)(?!(?:data|for|if)\s|.*\s(?:in|if)\s.*:)[^\W\d][\w\s-]*:[^;]*$")
 # Each setting's section in a classic file, and for a flag, the values that 0 and 1 stand for.
 _SECTIONS = {
     "title": ("\x01Title", ()),
@@ -66,6 +73,39 @@ def outline(document: Document, budget: Budget) -> Source:
         return read(document, Supplied(), budget)
     lines.insert(starts.get("equations", -1) + 1, "0 = 0")
     return read(replace(document, lines=tuple(lines)), Supplied(), budget)
+
+
+def as_read(document: Document, budget: Budget) -> Source:
+    """The `outline`, with a link or a bare grid as its data. Each entry knows its place."""
+    if not _may_be_pasted(document):
+        return outline(document, budget)
+    whole, data = completed(document, [], (), budget)
+    return read(whole, Supplied(data=data), budget) if data else outline(document, budget)
+
+
+def written_out(text: str, document: Document, budget: Budget) -> str:
+    """A link or a bare grid as a puzzle with `data` blocks, which can take other changes.
+
+    Any other text is as it was. `document` is the same text, with its place in a folder.
+    """
+    if not _may_be_pasted(document):
+        return text
+    whole, data = completed(document, [], (), budget)
+    return "\n".join([*whole.lines, ""]) if data else text
+
+
+def _may_be_pasted(document: Document) -> bool:
+    last = next((line for line in reversed(document.lines) if line.strip()), "")
+    return is_link(last) or any(map(_RULES_HEADER.match, document.lines))
+
+
+def rules_named(document: Document, budget: Budget) -> list[Statement]:
+    """Each name in the document's own `rules:` headers, even if its other lines have errors."""
+    lines = (line if _RULES_HEADER.search(line) else "" for line in document.lines)
+    draft = Draft(replace(document, lines=tuple(lines)))
+    with suppress(PuzzleError):
+        plain.read_plain(draft, budget)
+    return draft.rules
 
 
 def locator(text: str) -> Callable[[Span], tuple[int, int]]:
@@ -145,7 +185,7 @@ def _with_header(lines: list[str], name: str, values: list[str]) -> list[str]:
             continue
         new, pending = pending, []
         if rest := ";".join(others).strip():
-            new.append(rest)
+            new.append(code[: len(code) - len(code.lstrip())] + rest)
         if comment:
             gap = code[len(code.rstrip()) :] or " "
             new[-1:] = [(new[-1] + gap if new else "") + comment]
@@ -156,14 +196,18 @@ def _with_header(lines: list[str], name: str, values: list[str]) -> list[str]:
 def _taken_apart(line: str) -> tuple[str, list[str], str]:
     """A plain line before its comment, that text's statements, and the comment."""
     is_prose = _PROSE_HEADER.match(line)
-    comment = re.search(r"(?<=\s)#(?!\S).*" if is_prose else r"^\s*;.*|#.*", line)
-    code = line[: comment.start()] if comment else line
-    return code, [code] if is_prose else code.split(";"), comment[0] if comment else ""
+    signs = line if is_prose else masked(line)
+    comment = re.search(r"(?<=\s)#(?!\S)" if is_prose else r"^\s*;|#", signs)
+    end = comment.start() if comment else len(line)
+    cuts = [-1, *(k for k in range(end) if signs[k] == ";" and not is_prose), end]
+    return line[:end], [line[after + 1 : to] for after, to in pairwise(cuts)], line[end:]
 
 
 def _after_the_headers(lines: list[str], headers: list[str]) -> list[str]:
     """Only the opening headers count: a later one may stand next to a sum in columns."""
-    is_header = [bool(re.match(r"\s*[^\W\d][\w\s-]*:[^;]*$", line)) for line in lines]
+    is_header = [
+        bool(_PROSE_HEADER.match(line) or _WHOLE_HEADER.match(line.strip())) for line in lines
+    ]
     opening = accumulate(
         (header or not line.strip() for header, line in zip(is_header, lines, strict=True)), min
     )
