@@ -24,6 +24,7 @@ import psutil
 MONEY, TWO = "SEND + MORE = MONEY", "TWO + TWO = FOUR"
 GRID = "....6.2..5.....6..1...3...8.9..7..........98.63.8.9..2.2...7.9....1..57.....8.3.."
 BOARD = ".. .. bB bR / wP .. .. .. / .. bK .. .. / .. bQ .. wN"
+LATIN = "rules: latin-square\ndata clue:\n  1 .\n  . .\n"
 FILES = {
     "money.prb": MONEY,
     "two.prb": f"expect: 7 solutions\n{TWO}",
@@ -67,6 +68,16 @@ JOBS = [
     ("verify", {"text": MONEY}, '"unique"'),
     ("compare", {"text": TWO}, '"agree": true'),
     ("guess", {"text": MONEY, "guesses": {"M": "2"}, "hint": True}, '"M"'),
+    ("sketch", {"text": LATIN, "values": {"CELL[1,2]": 2}}, "CELL[1,2]"),
+    ("clues", {"text": LATIN, "changes": {"CLUE[2,2]": "1"}}, "1 .\\n  . 1"),
+    ("resize", {"text": LATIN, "rows": 3, "columns": 3}, "1 . ."),
+    ("blank", {"genre": "hitori", "rows": 2, "columns": 3}, ". . ."),
+    ("paste", {"genre": "hitori", "text": "1 2\n2 2"}, "data clue:"),
+    ("sizes", {"genre": "sudoku"}, '"usual": 9'),
+    ("invent", {"genre": "sudoku", "rows": 4, "columns": 4}, "rules: sudoku"),
+    ("game", {"text": LATIN}, '"fixed": {"CELL[1,1]": 1}'),
+    ("judge", {"text": LATIN, "guesses": {"CELL[1,2]": "1"}}, '"wrong": ["CELL[1,2]"]'),
+    ("steps", {"text": LATIN}, '"easy"'),
     ("fill", {"text": "A + B = 3", "row": "1 2"}, "1 + 2 = 3"),
     ("stage", {"text": MONEY, "stage": "jit"}, "for "),
     ("export", {"text": MONEY, "format": "minizinc"}, '"data": "JSB'),

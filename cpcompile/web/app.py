@@ -14,13 +14,15 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from cpcompile import __version__, examples
+from cpcompile import __version__, examples, genres
 from cpcompile.api.engines import EngineName
 from cpcompile.api.exports import WRITERS, Stage
 from cpcompile.api.puzzle import document_of
 from cpcompile.core.budget import Budget
 from cpcompile.core.limits import MAX_FILE_BYTES
-from cpcompile.source.editing import outline, text_of
+from cpcompile.source import grammar
+from cpcompile.source.editing import outline, rules_named, text_of
+from cpcompile.source.rules import example_of
 from cpcompile.web import wire
 from cpcompile.web.folder import PICTURES, ChangedOnDisk, Folder
 from cpcompile.web.jobs import Job, Jobs
@@ -30,6 +32,15 @@ from cpcompile.web.tasks import TASKS
 MAX_REQUEST_BYTES = MAX_FILE_BYTES * 3 // 2
 _DEFAULT_SECONDS = 60.0
 _JSON = "application/json"
+_GRAMMAR = {
+    "brackets": grammar.BRACKETS,
+    "raised_digits": grammar.RAISED_DIGITS,
+    "signs": list(grammar.OPERATOR_SIGNS),
+    "operator_words": (*grammar.OPERATOR_WORDS, *grammar.LATER_OPERATOR_WORDS),
+    "keywords": (*grammar.KEYWORDS, *grammar.LATER_KEYWORDS),
+    "block_keywords": grammar.BLOCK_KEYWORDS,
+    "quoted": grammar.QUOTED.pattern,
+}
 
 
 def application(folder: Folder, jobs: Jobs) -> Starlette:
@@ -45,6 +56,8 @@ def application(folder: Folder, jobs: Jobs) -> Starlette:
             "files": files,
             "listed_all": is_whole,
             "examples": _example_titles(),
+            "genres": _genres(),
+            "grammar": _GRAMMAR,
             "engines": get_args(EngineName),
             "stages": get_args(Stage),
             "formats": {name: writer.extensions[0] for name, writer in WRITERS.items()},
@@ -52,9 +65,10 @@ def application(folder: Folder, jobs: Jobs) -> Starlette:
 
     def open_file(fields: wire.Fields) -> dict[str, object]:
         if (name := fields.optional("example", str)) is not None:
-            if name not in examples():
+            shipped = examples() | {each: path for each in _genres() if (path := example_of(each))}
+            if name not in shipped:
                 raise FileNotFoundError(f"there is no example called '{name}'")
-            return {"text": text_of(examples()[name].read_bytes(), name), "version": None}
+            return {"text": text_of(shipped[name].read_bytes(), name), "version": None}
         text, version = folder.read(fields.required("path", str))
         is_known = version == fields.optional("known", str)
         return {"text": None if is_known else text, "version": version}
@@ -139,6 +153,21 @@ def _refusal(_: Request, error: Exception) -> Response:
         )
     codes: dict[type, int] = {PermissionError: 403, FileNotFoundError: 404}
     return Response(wire.failure(str(error)), codes.get(type(error), 400), media_type=_JSON)
+
+
+@cache
+def _genres() -> dict[str, dict[str, object]]:
+    """A variant is called by its example's title, which names the genre that it adds to."""
+    return {
+        name: {
+            "title": outline(example, Budget()).settings.title,
+            "own_title": genre.title,
+            "description": genre.description,
+            "rules": ", ".join(each.text for each in rules_named(example, Budget())),
+        }
+        for name, genre in genres().items()
+        for example in [document_of(genre.example)]
+    }
 
 
 @cache

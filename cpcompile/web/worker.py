@@ -18,7 +18,8 @@ from cpcompile.runtime.processes import private_stdin
 from cpcompile.web import wire
 from cpcompile.web.folder import Folder
 from cpcompile.web.tasks import TASKS
-from cpcompile.web.tasks.request import Request, marks
+from cpcompile.web.tasks.marks import marks
+from cpcompile.web.tasks.request import Request
 
 # A process that has grown past this is replaced, so that no job pays for an earlier one.
 _MOST_MEMORY_KEPT = 400 << 20
@@ -50,7 +51,7 @@ def main() -> None:
         while chores and requests.empty():
             chores.pop(0)()
         line, stop = requests.get()
-        send(_answer(Request(line, folder, stop, send)))
+        send(answer(Request(line, folder, stop, send)))
         if not _is_as_new():
             os._exit(0)
         send(wire.READY)
@@ -78,13 +79,14 @@ def _warming_up() -> list[Callable[[], object]]:
     ]
 
 
-def _answer(request: Request) -> bytes:
+def answer(request: Request) -> bytes:
+    """The last message of its job."""
     try:
         task = TASKS[request.required("task", str)]
         module = import_module(f"cpcompile.web.tasks.{task.module}")
         return wire.encoded({"result": getattr(module, task.function)(request)})
     except PuzzleError as error:
-        found = marks(error.diagnostics, str(request.given.get("text", "")))
+        found = marks(error.diagnostics, request)
         return wire.failure(error.diagnostics[0].message, marks=found)
     except (ValueError, EngineError, OSError) as error:
         return wire.failure(str(error))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.web.workbench import press
+from tests.web.workbench import eventually, press
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -11,6 +11,10 @@ SOLUTION = {"wK": 0, "wR": 5, "bN": 6, "bP": 10, "wQ": 11, "wB": 12}
 # The example in Wikipedia's article on Sudoku, and its solution there.
 GRID = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
 SOLVED = "534678912672195348198342567859761423426853791713924856961537284287419635345286179"
+_ON_THE_SCREEN = """(svg, [x, y]) => {
+  const at = new DOMPoint(40 * x, 40 * y).matrixTransform(svg.getScreenCTM());
+  return [at.x, at.y];
+}"""
 
 
 def opened(visit, workbench, text, name="puzzle", **options):
@@ -40,6 +44,31 @@ def downloaded(page, control):
     with page.expect_download() as waiting:
         control.click()
     return waiting.value.suggested_filename, waiting.value.path().read_text(encoding="utf-8")
+
+
+def point(page, x, y):
+    """Where a place of the board that can be filled in is on the screen. A cell is 1 by 1."""
+    board = page.locator("[role=application] > svg")
+    board.scroll_into_view_if_needed()
+    return board.evaluate(_ON_THE_SCREEN, [x, y])
+
+
+def click_cell(page, row, column, **options):
+    page.mouse.click(*point(page, column - 0.5, row - 0.5), **options)
+
+
+def drag(page, *points):
+    page.mouse.move(*point(page, *points[0]))
+    page.mouse.down()
+    for each in points[1:]:
+        page.mouse.move(*point(page, *each))
+    page.mouse.up()
+
+
+def shows_names(scope, selector, names):
+    """Waits until the elements that match are those of exactly these variables or entries."""
+    read = "all => all.map((each) => each.dataset.name)"
+    eventually(lambda: set(scope.locator(selector).evaluate_all(read)) == set(names))
 
 
 def board_text(page):

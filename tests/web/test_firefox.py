@@ -131,6 +131,17 @@ def test_a_count_survives_a_reload(firefox, driver, workbench):
     firefox.shows(".verdict", "At least")
 
 
+def test_a_grid_takes_a_clue_and_is_played(firefox):
+    firefox.type(".cm-content", "rules: latin-square\ndata clue:\n. .\n. .")
+    firefox.press("2")
+    firefox.shows(".cm-line", "  2 .")
+    firefox.press("Try it yourself")
+    firefox.press("1")
+    firefox.shows(".game .text", "1")
+    firefox.press("Hint")
+    firefox.find(".outlines .hinted")
+
+
 def test_the_boards(firefox, driver):
     firefox.press("Chess")
     firefox.drag("[data-piece=wK]", "[data-square='8']")

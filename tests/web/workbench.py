@@ -14,6 +14,10 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
+from cpcompile.core.budget import Budget
+from cpcompile.web.folder import Folder
+from cpcompile.web.tasks.request import Request
+from cpcompile.web.worker import answer
 from tests.helpers import ROOT
 
 PATIENCE_SECONDS = 60
@@ -102,6 +106,18 @@ class Workbench:
         ending = self.ending(task, **fields)
         assert "result" in ending, ending
         return ending["result"]
+
+
+def task(name, folder=ROOT / "problems", **fields):
+    """A task's result or its error, from this process. That is quicker than a server."""
+    request = Request(
+        json.dumps({"task": name, "seconds": PATIENCE_SECONDS, **fields}).encode(),
+        Folder(folder),
+        Budget(),
+        lambda message: None,
+    )
+    (ending,) = json.loads(answer(request)).values()
+    return ending
 
 
 def eventually(condition):

@@ -5,7 +5,8 @@ from typing import Any, get_args
 import cpcompile
 from cpcompile.api.moves import StrategyName, check_chess, game_of, puzzle_examples, record
 from cpcompile.api.sudoku import METHODS, ClashingClues, SudokuOptions, read_sudoku
-from cpcompile.web.tasks.request import Request, marks
+from cpcompile.web.tasks.marks import marks
+from cpcompile.web.tasks.request import Request
 
 # Later solutions are counted, and not sent.
 _MOST_SOLUTIONS_SHOWN = 200
@@ -20,7 +21,7 @@ def choices(_: Request) -> dict[str, object]:
 
 def picture(request: Request) -> dict[str, object]:
     game = _game(request)
-    found = marks(game.warnings, request.text)
+    found = marks(game.warnings, request)
     return {"scene": game.scene(), "state": game.frame(game.start), "marks": found}
 
 
@@ -95,7 +96,7 @@ def read_grid(request: Request) -> dict[str, object]:
         "symbols": grid.symbols,
         "box": grid.box,
         "candidates": grid.candidates,
-        "marks": marks(found, request.text),
+        "marks": marks(found, request),
     }
 
 

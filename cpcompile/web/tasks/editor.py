@@ -3,64 +3,98 @@
 import posixpath
 import re
 from base64 import b64decode
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from urllib.parse import quote
 
 import cpcompile
 from cpcompile.api.engines import Instance
-from cpcompile.core.diagnostics import MAX_ERRORS, Diagnostic, PuzzleError, shortened
-from cpcompile.source.editing import outline, text_of, with_setting, with_statements
-from cpcompile.source.model import Source
+from cpcompile.api.grids import boards, own_statements
+from cpcompile.core.diagnostics import MAX_ERRORS, Diagnostic, PuzzleError, TextError, shortened
+from cpcompile.source.data_editing import parameters, with_parameter
+from cpcompile.source.editing import (
+    as_read,
+    outline,
+    rules_named,
+    text_of,
+    with_setting,
+    with_statements,
+)
+from cpcompile.source.grids.writing import block_text
+from cpcompile.source.model import Source, Statement
+from cpcompile.source.rules import find_rules
 from cpcompile.web.folder import PICTURES, Folder, is_plain_path
-from cpcompile.web.tasks.request import Request, marks
+from cpcompile.web.tasks.grids import clue_board
+from cpcompile.web.tasks.layout import layout_of
+from cpcompile.web.tasks.marks import marks
+from cpcompile.web.tasks.request import Request
 from cpcompile.web.tasks.rules import is_described, stated_rules
 
 _MOST_STATEMENTS_SHOWN = 500
-_MOST_WORDS_DRAWN = 12
-_MOST_COLUMNS_DRAWN = 12
+_MOST_BOXES = 400
 
 
 def inspect(request: Request) -> dict[str, object]:
-    source = instance = None
+    source = instance = plan = None
     try:
         instance = request.instance
         source, found = instance.source, list(instance.analysis.warnings[:MAX_ERRORS])
     except PuzzleError as error:
         found = list(error.diagnostics)
         with suppress(PuzzleError):
-            source = outline(request.document, request.budget)
+            source = as_read(request.document, request.budget)
     if source is None:
-        return {"marks": marks(found, request.text), "variables": []}
+        return {"marks": marks(found, request), "variables": []}
+    try:
+        if instance:
+            plan = boards.board_of(instance.analysis)
+        elif source.data:
+            plan = boards.sketch_of(source, request.budget)
+    except PuzzleError as error:
+        found += error.diagnostics
     picture = _picture(source, request.folder)
     if source.settings.image and not picture:
         message = f"the picture '{shortened(source.settings.image)}' is not in the folder"
         found.append(Diagnostic("warning", message, source.document.name))
     return {
-        "marks": marks(found, request.text),
+        "marks": marks(found, request),
         **(_for_a_player(instance, bool(picture)) if instance else {"variables": []}),
         "dialect": source.dialect,
+        "is_pasted": source.document.lines != request.document.lines and bool(source.data),
         "settings": spelled_settings(source),
         "stated": sorted(source.stated),
+        "parameters": [each._asdict() for each in parameters(source)],
         "statements": _as_written(source),
         "picture": picture and f"private/picture?path={quote(picture, errors='replace')}",
+        "board": plan and clue_board(plan, found),
+        **_about_its_rules(source, request),
     }
 
 
 def change_setting(request: Request) -> dict[str, object]:
+    """A setting's name, or `given` and the name of a value."""
     name, value = request.required("setting", str), request.required("value", str)
-    return {"text": with_setting(request.text, name, value)}
+    with suppress(PuzzleError):
+        request.write_out()
+    if not name.startswith("given "):
+        return {"text": with_setting(request.text, name, value)}
+    source = outline(request.document, request.budget)
+    return {"text": with_parameter(request.text, source, name.removeprefix("given "), value)}
 
 
 def repair(request: Request) -> dict[str, object]:
     """Change a setting so that there is a solution. The file must then not expect none."""
     name, value = request.required("setting", str), request.required("value", str)
+    request.write_out()
     text, source = with_setting(request.text, name, value), request.instance.source
     return {"text": _expecting("", text, source) if source.settings.expect == "none" else text}
 
 
 def add_clues(request: Request) -> dict[str, object]:
     """Add the statements that make the puzzle unique, and have the file expect that."""
+    request.write_out()
     text = with_statements(request.text, request.required("lines", str).split("\n"))
     source = request.instance.source
     return {"text": text if source.settings.expect is None else _expecting("unique", text, source)}
@@ -73,21 +107,12 @@ def decode(request: Request) -> dict[str, object]:
 
 
 def convert(request: Request) -> dict[str, object]:
+    """To the other dialect. A link or a bare grid becomes a puzzle with data blocks."""
+    pasted = request.text
+    request.write_out()
+    if request.text != pasted:
+        return {"text": request.text}
     return {"text": text_of(cpcompile.convert(request.puzzle), request.document.name)}
-
-
-def column_sum(instance: Instance) -> list[list[str]] | None:
-    """The words' letters, if the whole puzzle is one sum that is small enough to draw."""
-    source = instance.source
-    if len(source.statements) != 1 or source.settings.names != "letters":
-        return None
-    text = re.sub(r"\s*([+=])\s*", r"\1", source.statements[0].text.upper())
-    words = re.split("[+=]", text)
-    is_sum = re.fullmatch(r"\w+(\+\w+)+=\w{2,}", text)
-    fits = len(words) <= _MOST_WORDS_DRAWN and max(map(len, words)) <= _MOST_COLUMNS_DRAWN
-    if is_sum and fits and set("".join(words)) == set(instance.program.names):
-        return list(map(list, words))
-    return None
 
 
 def spelled_settings(source: Source) -> dict[str, str]:
@@ -98,11 +123,30 @@ def spelled_settings(source: Source) -> dict[str, str]:
 def _for_a_player(instance: Instance, has_picture: bool) -> dict[str, object]:
     program = instance.program
     return {
-        "variables": program.names,
-        "sum": column_sum(instance),
+        "variables": program.names if len(program.names) <= _MOST_BOXES else [],
+        "has_too_many": len(program.names) > _MOST_BOXES,
+        "has_board": boards.playing_board(instance.analysis) is not None,
+        "uses_values": not instance.analysis.declarations.domains.keys() >= set(program.names),
+        "layout": layout_of(instance),
+        "clues": own_statements(instance.analysis)[:_MOST_STATEMENTS_SHOWN],
         "rules": stated_rules(instance),
         "is_described": is_described(instance, has_picture),
         "takes_digits_only": all(each.low >= 0 for each in program.domains.values() if each),
+    }
+
+
+def _about_its_rules(source: Source, request: Request) -> dict[str, object]:
+    """What the files that it names in `rules:` say of themselves, and a digest of the user's."""
+    described = []
+    for header in rules_named(source.document, request.budget) if source.included else ():
+        with suppress(TextError, PuzzleError):
+            document = find_rules(header.text, request.document, request.folder.root)
+            rules = outline(replace(document, within=request.folder.root), request.budget)
+            described.append({"title": rules.settings.title, "text": rules.settings.description})
+    own = [each.lines for name, each in source.included.items() if not name.startswith("<")]
+    return {
+        "genres": described,
+        "rules_version": sha256(ascii(own).encode()).hexdigest() if own else None,
     }
 
 
@@ -116,12 +160,22 @@ def _expecting(result: str, text: str, source: Source) -> str:
 
 def _as_written(source: Source) -> list[str]:
     """The statements without their comments. A sum in columns stays in columns."""
-    shown = {each: each.text for each in source.statements[:_MOST_STATEMENTS_SHOWN]}
+    shown: dict[Statement, str] = {}
+
+    def add(statements: Iterable[Statement], indent: str) -> None:
+        for each in statements:
+            shown[each] = indent + each.text + ":" * (each in source.blocks)
+            add(source.blocks.get(each, ()), f"{indent}  ")
+
+    add(source.outermost, "")
     for layout in source.layouts:
         lines = (source.document.lines[number - 1].partition("#")[0] for number in layout.lines)
         shown |= dict.fromkeys(layout.statements, "") | {layout.statements[0]: "\n".join(lines)}
-    cut = len(source.statements) > _MOST_STATEMENTS_SHOWN
-    return [*filter(None, shown.values()), *["…"] * cut]
+    texts = list(filter(None, shown.values()))
+    for name, block in source.data.items():
+        with suppress(ValueError):
+            texts.append(block_text(name, block.value))
+    return [*texts[:_MOST_STATEMENTS_SHOWN], *["…"] * (len(texts) > _MOST_STATEMENTS_SHOWN)]
 
 
 def _spelled(value: object) -> str:

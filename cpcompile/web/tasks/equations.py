@@ -1,17 +1,25 @@
 """The tasks that solve, count, explain and export a puzzle of equations."""
 
+import re
 import time
 from base64 import b64encode
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cpcompile
 from cpcompile.api.engines import ENGINES
 from cpcompile.api.exports import cautions
+from cpcompile.api.grids import boards
+from cpcompile.api.puzzle import solution_maker
 from cpcompile.api.questions import COMPARE_SECONDS
+from cpcompile.core.diagnostics import EngineError
 from cpcompile.core.outcome import Batch, Outcome, Progress
-from cpcompile.web.tasks.editor import column_sum
+from cpcompile.web.tasks.layout import csv_layout, picture_plan, shown
 from cpcompile.web.tasks.request import Request
+
+if TYPE_CHECKING:
+    from cpcompile.api.setter import Explanation
 
 # What a page can hold. The command line lists any number.
 _MOST_ROWS = 1_000_000
@@ -19,10 +27,13 @@ _MOST_CHARACTERS = 64_000_000
 _MOST_ANSWERS = 100
 _MOST_STAGE_CHARACTERS = 500_000
 _BATCH_SECONDS = 0.05
+_CONFLICT_SECONDS = 3.0
+_VALUES = re.compile(r"\A(There is exactly one .*?)(?::|, as in) .*")
 
 
 def solve(request: Request) -> dict[str, object]:
-    return _report(request, cpcompile.solve(request.puzzle, **_controls(request)))
+    outcome = cpcompile.solve(request.puzzle, **_controls(request))
+    return _report(request, outcome) | _quick_conflict(request, outcome)
 
 
 def list_all(request: Request) -> dict[str, object]:
@@ -46,7 +57,8 @@ def count(request: Request) -> dict[str, object]:
 
 
 def verify(request: Request) -> dict[str, object]:
-    return _report(request, cpcompile.verify(request.puzzle, **_controls(request)))
+    outcome = cpcompile.verify(request.puzzle, **_controls(request))
+    return _report(request, outcome) | _quick_conflict(request, outcome)
 
 
 def compare(request: Request) -> dict[str, object]:
@@ -58,15 +70,26 @@ def compare(request: Request) -> dict[str, object]:
 
 def explain(request: Request) -> dict[str, object]:
     found = cpcompile.explain(request.puzzle, **_controls(request))
-    return {key: getattr(found, key) for key in ("status", "stopped", "text", "clues", "repairs")}
+    keys = ("status", "stopped", "text", "clues", "repairs", "difficulty")
+    result, analysis = {key: getattr(found, key) for key in keys}, request.instance.analysis
+    if not (analysis.declarations.arrays or analysis.source.categories):
+        return result
+    # A grid is hard to read as one line of values, so the page shows it below the text.
+    text = _VALUES.sub(r"\1.", found.text, count=1)
+    return (
+        result
+        | {"text": text}
+        | shown(request.instance, found.solutions[:2])
+        | _conflict(request, found)
+    )
 
 
 def fill(request: Request) -> dict[str, object]:
     """One row of the table, written into the equations."""
-    row = map(int, request.required("row", str).replace(",", " ").split())
-    solution = dict(zip(request.instance.program.names, row, strict=True))
-    filled = request.puzzle.fill(solution)
-    return {"solution": solution, "filled": filled, "sum": column_sum(request.instance)}
+    row = tuple(map(int, request.required("row", str).replace(",", " ").split()))
+    if len(row) != len(request.instance.program.names):
+        raise ValueError("this row is not of this puzzle")
+    return shown(request.instance, [solution_maker(request.instance.analysis)(row)])
 
 
 def stage(request: Request) -> dict[str, object]:
@@ -94,7 +117,8 @@ class _Table:
         self._template = ",".join(["%d"] * len(program.names))
         self._lines: list[str] = []
         self._flushed = 0.0
-        request.tell(columns=program.names)
+        instance = request.instance
+        request.tell(columns=program.names, csv_layout=csv_layout(instance, picture_plan(instance)))
 
     def add(self, batch: Batch) -> None:
         self._lines += [self._template % row for row in batch.rows]
@@ -114,12 +138,35 @@ def _controls(request: Request) -> dict[str, Any]:
 
 def _report(request: Request, outcome: Outcome) -> dict[str, object]:
     instance, answers = request.instance, outcome.answers
-    shown = replace(outcome, warnings=[], answers=answers and answers[:_MOST_ANSWERS])
+    brief = replace(outcome, warnings=[], answers=answers and answers[:_MOST_ANSWERS])
     return {
-        **shown.to_dict(),
+        **brief.to_dict(),
         "answer_count": len(answers or ()),
         "expected": instance.source.settings.expect,
         "has_objective": bool(instance.program.objective),
-        "sum": column_sum(instance),
-        "filled": [request.puzzle.fill(solution) for solution in outcome.solutions],
+        **shown(instance, outcome.solutions),
     }
+
+
+def _quick_conflict(request: Request, outcome: Outcome) -> dict[str, object]:
+    """For a grid with no solution, the clues that cannot all hold, if they are found quickly."""
+    if outcome.status != "none" or not picture_plan(request.instance):
+        return {}
+    with suppress(EngineError):
+        found = cpcompile.explain(
+            request.puzzle,
+            time_limit=_CONFLICT_SECONDS,
+            progress=request.progress,
+            cancel=request.budget,
+        )
+        return _conflict(request, found)
+    return {}
+
+
+def _conflict(request: Request, found: "Explanation") -> dict[str, object]:
+    if not (found.conflict_clues and (plan := picture_plan(request.instance))):
+        return {}
+    from cpcompile.api.play import Game
+
+    marked = Game(request.instance, request.budget).clues_called(found.conflict_clues)
+    return {"conflict": {"clues": found.conflict_clues, "picture": boards.drawn(plan, {}, marked)}}

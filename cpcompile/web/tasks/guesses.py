@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Literal
 
 import cpcompile
+from cpcompile.api.puzzle import by_entry
 from cpcompile.api.setter import Explanation
 from cpcompile.core.diagnostics import shortened
 from cpcompile.core.limits import MAX_DIGITS
@@ -22,9 +23,9 @@ Certainty = Literal["no solution", "only solution", "nearest", "near", "unknown"
 def check_guesses(request: Request) -> dict[str, object]:
     guesses, unreadable = _read(request)
     wants_hint = bool(request.optional("hint", bool)) and not unreadable
-    found = _explained(request, guesses, request.seconds / 2, wants_hint)
+    found = explained(request, guesses, request.seconds / 2, wants_hint)
     holds = False if unreadable else found.holds
-    wrong, certainty = _wrong(request, guesses) if found.holds is False else ([], None)
+    wrong, certainty = wrong_guesses(request, guesses) if found.holds is False else ([], None)
     is_full = len(guesses) + bool(found.hint) == len(request.instance.program.names)
     reasons = [f"{name}: '{shortened(text)}' is not a whole number." for name, text in unreadable]
     if found.holds is False or not unreadable:
@@ -56,13 +57,13 @@ def _read(request: Request) -> tuple[Solution, list[tuple[str, str]]]:
     return guesses, unreadable
 
 
-def _explained(request: Request, guesses: Solution, seconds: float, hint: bool) -> Explanation:
+def explained(request: Request, guesses: Solution, seconds: float, hint: bool) -> Explanation:
     return cpcompile.explain(
         request.puzzle, check=guesses, hint=hint, time_limit=seconds, cancel=request.budget
     )
 
 
-def _wrong(request: Request, guesses: Solution) -> tuple[list[str], Certainty]:
+def wrong_guesses(request: Request, guesses: Solution) -> tuple[list[str], Certainty]:
     """The guesses that differ from the solution that keeps the most of them."""
     domains = request.instance.program.domains
     impossible = [name for name, value in guesses.items() if value not in domains[name]]
@@ -84,7 +85,8 @@ def _nearest_listed(request: Request, guesses: Solution) -> tuple[list[str] | No
         request.puzzle, time_limit=request.seconds / 4, cancel=request.budget
     )
     with suppress(TimeoutError, InterruptedError):
-        for listed, solution in enumerate(stream, 1):
+        for listed, nested in enumerate(stream, 1):
+            solution = by_entry(request.instance.analysis, nested)
             differing = [name for name, value in guesses.items() if solution[name] != value]
             nearest = differing if nearest is None else min(nearest, differing, key=len)
             if listed == 2:
@@ -105,7 +107,7 @@ def _fewest(request: Request, guesses: Solution, known: list[str]) -> list[str] 
     seen = set(pending)
     while pending and len(dropped := pending.popleft()) < len(known):
         kept = {name: value for name, value in guesses.items() if name not in dropped}
-        found = _explained(request, kept, max(deadline - time.monotonic(), 0), hint=False)
+        found = explained(request, kept, max(deadline - time.monotonic(), 0), hint=False)
         if found.holds:
             return sorted(dropped)
         if found.holds is None or time.monotonic() > deadline:
@@ -122,6 +124,6 @@ def _narrowed(request: Request, guesses: Solution, known: list[str]) -> list[str
     wrong = list(known)
     for name in known:
         kept = {each: guesses[each] for each in guesses if each == name or each not in wrong}
-        if _explained(request, kept, 2 * _PHASE_SECONDS / len(known), hint=False).holds:
+        if explained(request, kept, 2 * _PHASE_SECONDS / len(known), hint=False).holds:
             wrong.remove(name)
     return wrong

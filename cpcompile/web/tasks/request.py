@@ -1,16 +1,14 @@
 """What a task is given: the page's fields, the puzzle in them, and a way to send messages."""
 
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
 from cpcompile.api.engines import Instance
 from cpcompile.api.puzzle import Puzzle, instance_of
 from cpcompile.core.budget import Budget
-from cpcompile.core.diagnostics import Diagnostic
 from cpcompile.core.outcome import Progress
-from cpcompile.source.editing import document_of_text, locator
+from cpcompile.source.editing import document_of_text, written_out
 from cpcompile.source.model import Document
 from cpcompile.web import wire
 from cpcompile.web.folder import Folder
@@ -41,6 +39,15 @@ class Request(wire.Fields):
             document, name=self.optional("name", str) or document.name, within=self.folder.root
         )
 
+    def write_out(self) -> None:
+        """Before a change to the text: a link or a bare grid becomes a puzzle with data blocks."""
+        self.use_text(written_out(self.text, self.document, self.budget))
+
+    def use_text(self, text: str) -> None:
+        self.given["text"] = text
+        for outdated in ("document", "instance"):
+            vars(self).pop(outdated, None)
+
     @cached_property
     def instance(self) -> Instance:
         return instance_of(self.document, {}, self.budget)
@@ -51,30 +58,3 @@ class Request(wire.Fields):
 
     def progress(self, progress: Progress) -> None:
         self.tell(progress=progress)
-
-
-def marks(diagnostics: Iterable[Diagnostic], text: str) -> list[dict[str, object]]:
-    """Diagnostics with their offsets in `text`, counted as JavaScript does."""
-    locate = locator(text)
-
-    def mark(found: Diagnostic) -> dict[str, object]:
-        ends = locate(found.span) if found.span else (0, 0)
-        start, end = (len(text[:at].encode("utf-16-le", "surrogatepass")) // 2 for at in ends)
-        return {
-            "severity": found.severity,
-            "message": found.message,
-            "hint": found.hint,
-            "fix": _fix(found),
-            "line": found.span and found.span.line,
-            "from": start,
-            "to": end,
-        }
-
-    return list(map(mark, diagnostics))
-
-
-def _fix(found: Diagnostic) -> str | None:
-    """What to put in place of the underlined text, if the hint names just that."""
-    meant = re.fullmatch(r"did you mean '(.+)'\?", found.hint or "")
-    # A missing operator is underlined after the word that its hint is about.
-    return meant[1] if meant and "operator" not in found.message else None

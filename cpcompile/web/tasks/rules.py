@@ -7,6 +7,7 @@ from cpcompile.api.engines import Instance
 from cpcompile.core.diagnostics import shortened
 from cpcompile.core.domain import Domain
 from cpcompile.core.outcome import name_order
+from cpcompile.source.grammar import upper_case
 
 _LONGEST_LIST = 2000
 _DIVISION = {
@@ -43,6 +44,8 @@ def is_described(instance: Instance, has_picture: bool) -> bool:
     names their first and last variable. In doubt it is false, and the equations are shown.
     """
     description, source = instance.source.settings.description, instance.source
+    if source.included and all(each.file for each in source.statements):
+        return True  # The page shows the description of its rules.
     if has_picture and description.strip():
         return True
     said = set(re.findall(r"\w+", description))
@@ -54,22 +57,28 @@ def is_described(instance: Instance, has_picture: bool) -> bool:
 
 
 def _values(instance: Instance) -> Iterator[str]:
-    program = instance.program
-    groups: dict[Domain, list[str]] = {}
+    """An array is named once. A logic grid's table shows its own values."""
+    program, categories = instance.program, instance.source.categories
+    in_table = {upper_case(str(name)) for each in categories for name in (each.name, *each.items)}
+    groups: dict[Domain, dict[str, None]] = {}
     for name in name_order(program.names):
-        groups.setdefault(program.domains[name], []).append(name)
+        if (array := name.partition("[")[0]) not in in_table:
+            groups.setdefault(program.domains[name], {})[array] = None
     for domain, names in groups.items():
-        whose = "" if len(groups) == 1 else f" of {_listed(names)}"
+        whose = "" if len(groups) == 1 and not categories else f" of {_listed([*names])}"
         yield f"Values{whose}: {shortened(str(domain), _LONGEST_LIST)}."
 
 
 def _repeats(instance: Instance) -> Iterator[str]:
     variables, values = instance.analysis.variables, instance.source.settings.values
     pooled = [each.name for each in variables if each.pooled]
-    if len(variables) < 2:
+    if instance.source.categories:
+        yield "Each item goes in exactly one row."
+    if len(variables) < 2 or (instance.source.categories and len(pooled) < 2):
         return
     if len(pooled) < 2:
-        yield "Values may repeat."
+        has_arrays = bool(instance.analysis.declarations.arrays)
+        yield f"Values may repeat{', unless a rule forbids it' * has_arrays}."
         return
     are_all = len(pooled) == len(variables)
     among, others = ("", "") if are_all else (f" among {_listed(pooled)}", " Others may.")

@@ -68,6 +68,12 @@ export class Draft extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  /** Read the same text again, because something else that it depends on may have changed. */
+  reread() {
+    this.isRead = false;
+    return this.read();
+  }
+
   /** Resolves once `reading` is about the present text, or the server has failed to answer. */
   read() {
     return (this.#request ??= this.#catchUp().finally(() => (this.#request = null)));

@@ -77,7 +77,9 @@ function switchTheme() {
 }
 
 function skipToThePuzzle() {
-  byId("view").querySelector(".cm-content, .play input, .board textarea")?.focus();
+  byId("view")
+    .querySelector(".cm-content, .play input, .game :is([tabindex], select), .board textarea")
+    ?.focus();
 }
 
 document.documentElement.style.colorScheme = recall("theme", "");

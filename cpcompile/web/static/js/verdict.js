@@ -23,7 +23,8 @@ export function failure(error) {
   return verdict("bad", "The puzzle cannot be read", error.marks.map(markText));
 }
 
-export function markText({ line, message, hint }) {
-  const text = line ? `Line ${line}: ${message}` : message;
+export function markText({ line, file, message, hint }) {
+  const place = file ? `In ${file}${line ? `, line ${line}` : ""}` : line && `Line ${line}`;
+  const text = place ? `${place}: ${message}` : message;
   return [text, hint].filter(Boolean).map(sentence).join(" ");
 }

@@ -35,7 +35,7 @@ export class Player {
   #position = h("span.position");
   #speed = select(SPEEDS);
 
-  /** `onClose()` is for the button that leaves the replay. */
+  /** `onClose()` is for the button that leaves the replay, if there is to be one. */
   constructor(kind, speed = "Normal", onClose) {
     this.#speed.selectedIndex = SPEEDS.findIndex(([, name]) => name === speed);
     this.#slider.addEventListener("input", () => this.#jump(Number(this.#slider.value)));
@@ -47,7 +47,7 @@ export class Player {
       control("Forward", () => this.#jump(this.index + 1)),
       this.#slider,
       this.#position,
-      control("Close the replay", onClose),
+      onClose && control("Close the replay", onClose),
     );
     this.speedField = field("Speed", remembering(`speed ${kind}`, this.#speed));
   }

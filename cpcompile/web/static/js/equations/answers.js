@@ -4,11 +4,12 @@ import { button, field, h, select, show } from "../dom.js";
 import { grouped } from "../format.js";
 import { job } from "../server.js";
 import { failure } from "../verdict.js";
-import { explanation } from "./explanation.js";
+import { conflictOf, explanation } from "./explanation.js";
 import { outcomeVerdict } from "./outcome.js";
+import { SolutionPager } from "./pager.js";
 import { Pane } from "./pane.js";
 import { SolutionTable } from "./table.js";
-import { solutionCard } from "./tiles.js";
+import { solutionCards } from "./values.js";
 
 const TIME_LIMITS = [
   [60, "1 minute"],
@@ -60,18 +61,15 @@ export function answersPane(puzzle, { engines }, name) {
     const draw =
       task === "explain"
         ? (found) => explanation(found, puzzle, question)
-        : (outcome) => [outcomeVerdict(task, outcome), solutions(outcome)];
+        : (outcome) => [
+            outcomeVerdict(task, outcome),
+            conflictOf(outcome),
+            solutionCards(outcome, puzzle.stem),
+          ];
     return { draw, keepsResult: true };
   }
 
   return Object.assign(pane, { ask });
-}
-
-function solutions({ solutions, filled, variables, sum }) {
-  const [first, second] = solutions;
-  const differing = second ? variables.filter((name) => first[name] !== second[name]) : [];
-  const cards = solutions.map((each, index) => solutionCard(each, filled[index], sum, differing));
-  return second ? h(".pair", cards) : cards;
 }
 
 function listing(pane, { text, path, name }) {
@@ -81,14 +79,15 @@ function listing(pane, { text, path, name }) {
 
   async function showInFull(row, index) {
     wanted = index;
-    const { solution, filled, sum } = await job("fill", { text, path, name, row });
+    const found = await job("fill", { text, path, name, row });
     const heading = h("h3", `Solution ${grouped(index + 1)}`);
-    if (wanted === index) show(detail, heading, solutionCard(solution, filled, sum));
+    if (wanted === index) show(detail, heading, solutionCards(found, pane.puzzle.stem));
   }
 
-  function onMessage({ columns, rows }) {
+  function onMessage({ columns, csv_layout, rows }) {
     if (columns) {
-      table = new SolutionTable(columns, pane.puzzle.stem, showInFull);
+      const Listing = csv_layout ? SolutionPager : SolutionTable;
+      table = new Listing(columns, pane.puzzle.stem, showInFull, csv_layout);
       show(pane.output, table.element, detail);
     }
     if (rows != null) table.add(rows);
@@ -98,8 +97,8 @@ function listing(pane, { text, path, name }) {
     table?.finish(isComplete);
     if (table?.rows.length && wanted === null) table.select(0);
     // Moving the table would lose its scroll position.
-    const scrolled = table?.scroller.scrollTop;
-    requestAnimationFrame(() => table?.scroller.scrollTo({ top: scrolled }));
+    const scrolled = table?.scroller?.scrollTop;
+    requestAnimationFrame(() => table?.scroller?.scrollTo({ top: scrolled }));
     return [summary, table?.element, detail];
   }
 

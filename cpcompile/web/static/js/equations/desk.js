@@ -3,6 +3,7 @@
 import { isSearching, searches, wasSearching } from "../activity.js";
 import { ask } from "../dialogs.js";
 import { button, h, show } from "../dom.js";
+import { askForGrid } from "../grids/create.js";
 import { shortcuts } from "../keys.js";
 import { adoptWindowCopies } from "../migration.js";
 import { textOf } from "../picker.js";
@@ -49,6 +50,7 @@ class Desk {
     this.activeKey = `${folder.catalogue.folder}\nactive`;
     const library = libraryFor(folder, {
       create: () => this.#create(),
+      createGrid: () => this.#createGrid(),
       open: (origin) => this.#open(origin),
       openFromComputer: (file) => this.#openFromComputer(file),
     });
@@ -75,6 +77,7 @@ class Desk {
     const names = ["save", "run", "undo", "redo"];
     shortcuts(this.element, Object.fromEntries(names.map((name) => [name, inActiveTab(name)])));
     searches.addEventListener("change", () => this.#drawStrip());
+    this.element.addEventListener("another", ({ detail }) => this.#createGrid(detail));
     onOtherWindows(() => this.#addStored());
     addEventListener("focus", () => {
       this.folder.relist().catch(() => {});
@@ -115,6 +118,21 @@ class Desk {
     remember("mode", "work");
     this.#activate(this.#addNew({ name: "Untitled", text: "" }));
     this.#tabOf(this.#active).focus();
+  }
+
+  #createGrid(genre) {
+    return askForGrid(
+      this.folder,
+      {
+        open: (origin) => this.#open(origin),
+        add: (name, text, mode) => {
+          remember("mode", mode);
+          // It is in no file, so closing it must ask first.
+          this.#activate(this.#addNew({ name, text, saved: "" }));
+        },
+      },
+      genre,
+    );
   }
 
   #newKey() {
@@ -164,7 +182,9 @@ class Desk {
     const { element } = this.#tabOf(puzzle);
     if (this.#sheet.firstChild !== element) show(this.#sheet, element);
     this.#strip.reveal(puzzle);
-    puzzle.read();
+    // Another tab may have saved a rules file that it takes in.
+    if (/^\s*rules\s*:/im.test(puzzle.text)) puzzle.reread();
+    else puzzle.read();
     this.folder.refresh(puzzle);
   }
 
@@ -179,7 +199,7 @@ class Desk {
     // The second click of a double click finds the tab closed, or a question open.
     if (puzzle.isClosed || document.querySelector("dialog")) return false;
     if (!(await this.#tabOf(puzzle).mayStop())) return false;
-    const { name, guesses } = puzzle.state;
+    const { name, guesses, pencil } = puzzle.state;
     if (puzzle.isUnsaved) {
       const loss = puzzle.isDeleted
         ? "has been deleted from the folder, so this is the only copy"
@@ -188,7 +208,7 @@ class Desk {
       const choice = await ask("Save before closing?", question, ["Save", "Discard"]);
       return choice === "Save" ? this.folder.save(puzzle) : choice === "Discard";
     }
-    if (!Object.keys(guesses).length || puzzle.state.isSolved) return true;
+    if (!Object.keys({ ...guesses, ...pencil }).length || puzzle.state.isSolved) return true;
     const question = h("p", `You have not finished ${puzzle.stem}.`);
     return Boolean(await ask("Discard your guesses?", question, ["Discard"]));
   }

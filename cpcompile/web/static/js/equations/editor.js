@@ -2,10 +2,11 @@
 
 import * as cm from "../../vendor/codemirror.js";
 import { button, h, show } from "../dom.js";
+import { genreSelect } from "../grids/create.js";
 import { markText } from "../verdict.js";
 import { puzzleLanguage } from "./syntax.js";
 
-export function editorFor(puzzle) {
+export function editorFor(puzzle, { grammar, genres }) {
   const view = new cm.EditorView({
     doc: puzzle.text,
     extensions: [
@@ -15,7 +16,8 @@ export function editorFor(puzzle) {
       cm.highlightSpecialChars({ render: specialCharacter }),
       cm.bracketMatching(),
       cm.placeholder("Write a puzzle, such as SEND + MORE = MONEY"),
-      puzzleLanguage,
+      puzzleLanguage(grammar),
+      cm.EditorView.clipboardInputFilter.of(indentedLikeItsLine),
       cm.syntaxHighlighting(cm.classHighlighter),
       cm.keymap.of([...cm.defaultKeymap, ...cm.lintKeymap]),
       cm.EditorView.lineWrapping,
@@ -30,15 +32,27 @@ export function editorFor(puzzle) {
   puzzle.addEventListener("change", () => replaceText(view, puzzle.text));
   puzzle.addEventListener("reading", () => {
     const { marks } = puzzle.reading;
-    const placed = marks.filter((mark) => mark.line && puzzle.text);
+    const placed = marks.filter((mark) => (mark.line || mark.file) && puzzle.text);
     view.dispatch(
       cm.setDiagnostics(
         view.state,
         placed.map((mark) => underline(mark, fixer(mark))),
       ),
     );
-    show(problems, puzzle.text.trim() && marks.map((mark) => listed(mark, view, fixer(mark))));
+    show(problems, puzzle.text.trim() && marks.map((mark) => listed(mark, view, remedy(mark))));
   });
+
+  function remedy(mark) {
+    if (!mark.needs_rules) return mark.fix && button("Fix", fixer(mark));
+    const [{ text }, pen] = [puzzle, puzzle.pen()];
+    const genre = genreSelect(genres, { "aria-label": "Its genre" });
+    genre.prepend(h("option", { value: "" }, "Choose its genre"));
+    genre.value = "";
+    genre.addEventListener("change", () =>
+      pen.write(`rules: ${genres[genre.value].rules}\n${text}`),
+    );
+    return genre;
+  }
 
   function fixer({ from, to, fix }) {
     const [{ text }, pen] = [puzzle, puzzle.pen()];
@@ -73,24 +87,31 @@ function replaceText(view, text) {
   view.dispatch({ changes, annotations: cm.isolateHistory.of("full") });
 }
 
-function underline({ from, to, severity, message, hint, fix }, apply) {
+/** Rows that are pasted on an indented line, as below `data clue:`, all get its indent. */
+function indentedLikeItsLine(text, state) {
+  const { from } = state.selection.main;
+  const before = state.sliceDoc(state.doc.lineAt(from).from, from);
+  return /^[ \t]+$/.test(before) ? text.replace(/\n(?=.)/g, `\n${before}`) : text;
+}
+
+function underline({ from, to, severity, file, line, message, hint, fix }, apply) {
   return {
     from,
     to,
     severity: severity === "note" ? "info" : severity,
-    message: markText({ message, hint: fix ? null : hint }),
+    message: markText({ file, line: file && line, message, hint: fix ? null : hint }),
     actions: fix ? [{ name: `Change to ${fix}`, apply }] : [],
   };
 }
 
-function listed(mark, view, fix) {
+function listed(mark, view, remedy) {
   function goThere() {
     const [anchor, head] = [mark.from, mark.to].map((at) => Math.min(at, view.state.doc.length));
     view.dispatch({ selection: { anchor, head }, scrollIntoView: true });
     view.focus();
   }
   const message = button(markText(mark), goThere, { class: "bare" });
-  return h("li", { class: mark.severity }, message, mark.fix && button("Fix", fix));
+  return h("li", { class: mark.severity }, message, remedy);
 }
 
 /** The bytes 1 to 8 start the sections of a classic file. */

@@ -1,7 +1,9 @@
 // Why a puzzle has no solution, several or one, with buttons that make the suggested changes.
 
 import { button, h } from "../dom.js";
+import { stillPicture } from "../grids/surface.js";
 import { verdict } from "../verdict.js";
+import { solutionCards } from "./values.js";
 
 const HEADLINES = {
   unique: ["good", "Unique"],
@@ -14,7 +16,27 @@ const STOPS = {
   limit: "Not all of this is proved, as the text says.",
 };
 
-export function explanation({ status, stopped, text, clues, repairs }, puzzle, question) {
+/** The grid with the clues that cannot all hold marked on it, and unless `isNamed`, their names. */
+export function conflictOf({ conflict }, isNamed = false) {
+  if (!conflict) return null;
+  const { clues, picture } = conflict;
+  const claim = clues.length > 1 ? "These clues cannot all hold:" : "This clue cannot hold:";
+  const names = [
+    h("p", claim),
+    h(
+      "ul.cited",
+      clues.map((clue) => h("li", clue)),
+    ),
+  ];
+  return h(
+    ".solution.conflict",
+    stillPicture(picture, "The clues that conflict"),
+    !isNamed && names,
+  );
+}
+
+export function explanation(found, puzzle, question) {
+  const { status, stopped, text, clues, repairs } = found;
   const [tone, headline] = HEADLINES[status] ?? ["unsure", "Not settled"];
   // Each click takes a pen for the explained text, so no change is made twice.
   const change = (label, task, fields) =>
@@ -31,5 +53,7 @@ export function explanation({ status, stopped, text, clues, repairs }, puzzle, q
     verdict(tone, headline, STOPS[stopped]),
     h("pre.reasons", text),
     h(".row.changes", addition, settings),
+    conflictOf(found, true),
+    solutionCards(found, puzzle.stem),
   ];
 }

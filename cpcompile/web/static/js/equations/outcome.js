@@ -18,6 +18,7 @@ export function outcomeVerdict(task, outcome) {
     said.filter(Boolean).join(" "),
     task === "count" && outcome.has_objective && IGNORES_OBJECTIVE,
     objective(outcome),
+    knowledge(outcome),
     swaps(outcome),
     answers(outcome),
     task === "verify" && expectation(outcome),
@@ -48,10 +49,11 @@ function uniqueness(outcome) {
     (outcome.has_objective ? "optimal " : "") + (outcome.answers ? "answer" : "solution");
   const counted = classes(outcome.symmetry, thing);
   const several = counted ? `are ${counted}` : `is more than one ${thing}`;
+  const marks = outcome.differing?.length ? ", with their differences marked" : "";
   const meanings = {
     unique: ["good", "Unique", `Proved to have exactly one ${thing}. ${confirmation(outcome)}`],
     none: ["bad", "No solution", `Proved to have none. ${confirmation(outcome)}`],
-    multiple: ["mixed", "Not unique", `There ${several}. Here are two.`],
+    multiple: ["mixed", "Not unique", `There ${several}. Here are two${marks}.`],
     unknown: ["unsure", "Unknown", "No solution was found so far."],
   };
   return meanings[outcome.status] ?? ["unsure", "Not settled", "There may be other solutions."];
@@ -80,6 +82,13 @@ function objective({ objective, bound }) {
   if (objective === null) return null;
   if (bound === objective) return `Objective: ${objective}, proved optimal.`;
   return `Objective: ${objective}, the best so far.${bound === null ? "" : ` The bound is ${bound}.`}`;
+}
+
+function knowledge({ knowledge }) {
+  return (knowledge ?? []).map(
+    ({ line, before, after }) =>
+      `Line ${line} leaves ${grouped(after)} of ${plural(before, "candidate")}.`,
+  );
 }
 
 function answers({ answers, answer_count }) {

@@ -12,18 +12,23 @@ export class Pane {
     this.activity = new Activity(present, name);
     this.output = this.activity.output;
     this.element = h(".pane", controls, this.activity.element, this.#warning, this.output);
-    puzzle.addEventListener("change", () => this.#compare());
+    for (const type of ["change", "reading"]) puzzle.addEventListener(type, () => this.#compare());
     this.activity.addEventListener("change", () => this.#compare());
   }
 
   /** Whether the result is about the puzzle as it is now. */
   get isCurrent() {
-    return this.activity.question?.text === this.puzzle.text && !this.puzzle.hasTyped;
+    const { question } = this.activity;
+    const versions = [question?.rules_version, this.puzzle.facts.rules_version];
+    const hasOtherRules = versions.every(Boolean) && versions[0] !== versions[1];
+    return question?.text === this.puzzle.text && !this.puzzle.hasTyped && !hasOtherRules;
   }
 
   async run(task, fields = {}) {
     await this.puzzle.settle();
-    const answered = this.activity.ask({ ...this.puzzle.fields, ...fields, task });
+    if (this.puzzle.facts.rules_version) await this.puzzle.reread();
+    const { rules_version } = this.puzzle.facts;
+    const answered = this.activity.ask({ ...this.puzzle.fields, ...fields, rules_version, task });
     // On a narrow screen, the progress and the result may be below the edge.
     this.activity.element.scrollIntoView({ block: "nearest" });
     if ((await answered) && this.isCurrent) this.output.scrollIntoView({ block: "nearest" });

@@ -5,11 +5,16 @@ import { inNameOrder, plural } from "../format.js";
 import { verdict } from "../verdict.js";
 import { Pane } from "./pane.js";
 import { columnSum } from "./tiles.js";
+import { arrayGrids } from "./values.js";
 
-const MOST_LETTERS = 400;
+/** Whether it is played on a picture or in a table, and not in these boxes. */
+export function hasGame({ facts }) {
+  return Boolean(facts.has_board || facts.layout?.categories.length);
+}
 
 export function playFor(puzzle) {
   const [rules, letters, equations] = [h("ul.rules"), h(".tiles.guesses"), h(".revealed")];
+  const grids = h(".values");
   /** Whether the player has asked to see the equations or to hide them. Null until then. */
   let choice = null;
   const isRevealed = () => choice ?? !puzzle.facts.is_described;
@@ -24,14 +29,15 @@ export function playFor(puzzle) {
     button("Clear", () => setGuesses({})),
     reveal,
   );
-  const pane = new Pane(puzzle, { controls: [rules, letters, equations, buttons], present });
+  const pane = new Pane(puzzle, { controls: [rules, grids, letters, equations, buttons], present });
   pane.element.classList.add("card", "play");
   /** What the latest check said: the `guesses` that it is about, and a mark for some of them. */
   let judged = { guesses: {}, marks: {} };
 
   function draw() {
-    const { variables, statements = [], sum } = puzzle.facts;
-    const canPlay = variables.length > 0 && variables.length <= MOST_LETTERS;
+    const { variables, statements = [], layout } = puzzle.facts;
+    const canPlay = variables.length > 0 && !hasGame(puzzle);
+    const sum = layout?.sum;
     buttons.hidden = !canPlay;
     const stated = canPlay ? puzzle.facts.rules : [whyNot(puzzle)];
     show(
@@ -40,7 +46,8 @@ export function playFor(puzzle) {
     );
     reveal.textContent = isRevealed() ? "Hide the equations" : "Show the equations";
     const isShown = canPlay && isRevealed();
-    show(letters, canPlay && !(isShown && sum) && inNameOrder(variables).map(box));
+    show(letters, canPlay && !(isShown && sum) && inNameOrder(layout.letters).map(box));
+    show(grids, canPlay && arrayGrids(layout.arrays, box));
     show(equations, isShown && (sum ? columnSum(sum, box) : h("pre", statements.join("\n"))));
     drawGuesses();
   }
@@ -119,7 +126,7 @@ export function playFor(puzzle) {
 }
 
 function whyNot({ facts }) {
-  if (facts.variables.length) return "This puzzle has too many letters to fill in by hand.";
+  if (facts.has_too_many) return "This puzzle has too many variables to fill in by hand.";
   return "There is nothing to guess until the puzzle can be read. Edit and solve shows why.";
 }
 

@@ -12,7 +12,8 @@ const NO_FACTS = { variables: [] };
  * - `name`, and where it came from: a `path` in the folder, an `example`, or neither;
  * - `version`, which identifies the file's contents, and is null if the file has been deleted;
  * - `typed`, the values in Settings that are not yet written into the text, by setting;
- * - `guesses`, what a player has typed, by variable, and `isSolved` once a check has passed them.
+ * - `guesses`, what a player has typed, by variable, and `isSolved` once a check has passed them;
+ * - `pencil`, a list of a player's pencil marks for each variable that has some.
  *
  * Besides a Draft's events, it fires "remove" when another window has closed it.
  */
@@ -35,7 +36,14 @@ export class Puzzle extends Draft {
   get state() {
     const { value } = this.record;
     const unsaid = { name: "Untitled", path: null, example: null, version: null };
-    return { ...unsaid, typed: {}, guesses: {}, ...value, saved: value.saved ?? value.text };
+    return {
+      ...unsaid,
+      typed: {},
+      guesses: {},
+      pencil: {},
+      ...value,
+      saved: value.saved ?? value.text,
+    };
   }
 
   get text() {
@@ -104,7 +112,7 @@ export class Puzzle extends Draft {
   /** Have the server's `task` change the text, if it is still the text that `pen` belongs to. */
   rewrite(pen, task, fields = {}) {
     return this.#inTurn(async () => {
-      if (!pen.isCurrent()) return;
+      if (!pen?.isCurrent()) return;
       pen.write((await job(task, { ...this.fields, ...fields })).text);
     });
   }

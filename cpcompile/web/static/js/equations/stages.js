@@ -5,6 +5,7 @@ import { Pane } from "./pane.js";
 
 const MEANINGS = {
   source: "The settings and statements, as they were read.",
+  expanded: "The statements that the loops and the rules files come to.",
   sympy: "The statements as algebra, with the words spelled out.",
   postfix: "What the independent checker runs on every solution.",
   flat: "Bounded integers and a few primitives, for the compiled engines.",

@@ -2,6 +2,7 @@
 
 import { button, download, h, show } from "../dom.js";
 import { inNameOrder, plural } from "../format.js";
+import { withByteOrderMark } from "./values.js";
 
 const ROW_HEIGHT = 28;
 const ROWS_IN_VIEW = 12;
@@ -65,10 +66,8 @@ export class SolutionTable {
 
   #download(stem) {
     const inOrder = (values) => this.columns.map((at) => values[at]).join(",");
-    const heading = this.names.join(",");
-    // Without this mark, Excel takes the letters of other alphabets for Windows-1252.
-    const mark = /^[ -~]*$/.test(heading) ? "" : "\ufeff";
-    const lines = [mark + heading, ...this.rows.map((row) => inOrder(row.split(","))), ""];
+    const heading = withByteOrderMark(this.names.join(","));
+    const lines = [heading, ...this.rows.map((row) => inOrder(row.split(","))), ""];
     const name = this.#isComplete ? stem : `${stem} (incomplete)`;
     download(`${name}.csv`, [lines.join("\n")], "text/csv");
   }

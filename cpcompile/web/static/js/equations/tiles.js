@@ -32,10 +32,3 @@ export function columnSum(words, cell) {
   ]);
   return h(".column-sum", { style: { "--columns": width } }, rows);
 }
-
-/** A solution in full: its values, and the equations with them written in. */
-export function solutionCard(solution, filled, sum, marked = []) {
-  const letterTile = (letter) => tile(letter, solution[letter], marked.includes(letter));
-  const values = sum ? columnSum(sum, letterTile) : tiles(solution, marked);
-  return h(".solution", values, h("pre.filled", filled.join("\n")));
-}
