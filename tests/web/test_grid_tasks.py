@@ -7,6 +7,7 @@ import pytest
 
 import cpcompile
 from cpcompile.api.puzzle import by_entry, instance_of
+from cpcompile.web.tasks import games
 from tests.web.pages import GRID, SOLVED
 from tests.web.workbench import task
 
@@ -127,6 +128,49 @@ def test_a_players_regions_may_have_any_numbers():
     assert judged("22.", "...") == (False, [])
     assert judged("555", "55.") == (False, ["CELL[1,3]"])
     assert judged("11.", "2..") == (False, ["CELL[2,1]"])
+    assert judged("1..", ".2.") == (False, [])  # They may yet be joined.
+
+
+def test_regions_are_judged_by_the_solution_that_is_most_like_them():
+    def judged(*rows):
+        guesses = {
+            f"CELL[{r},{c}]": n
+            for r, row in enumerate(rows, 1)
+            for c, n in enumerate(row, 1)
+            if n != "."
+        }
+        found = task("judge", text=text, guesses=guesses)
+        return found["holds"], found["is_solved"], found["wrong"]
+
+    # It is cut into its rows, or into its columns.
+    text = "rules: shikaku\ndata clue:\n  . . 3\n  3 . .\n  . 3 ."
+    assert judged("777", "555", "666") == judged("756", "756", "756") == (True, True, [])
+    assert judged("11.") == judged("1..", "1..") == (True, False, [])
+    assert judged("122", "1..", "1..") == (False, False, ["CELL[1,3]"])
+
+
+@pytest.mark.parametrize(
+    ("aim", "solved"),
+    [("maximize sum(a)", {"1001", "0110", "1010", "0101"}), ("minimize sum(a)", {"0000"})],
+)
+def test_only_an_optimal_grid_is_solved(aim, solved):
+    text = f"let a[2, 2] in 0..1\nsum(a[1, *]) <= 1; sum(a[2, *]) <= 1\n{aim}"
+    for grid in ("0000", "1000", "1001", "0110", "1100"):
+        guesses = dict(zip(["A[1,1]", "A[1,2]", "A[2,1]", "A[2,2]"], grid, strict=True))
+        found = task("judge", text=text, guesses=guesses)
+        assert found["is_solved"] == found["holds"] == (grid in solved)
+
+
+def test_a_hint_that_needs_a_search_is_on_the_board_or_says_that_time_ran_out(monkeypatch):
+    text = "let X in 0..9; let a[2, 2] in 0..1\ndraw: cells a\nmaximize 2 * X + a[2, 1]"
+    found = task("judge", text=text, guesses={}, hint=True)
+    assert found["guesses"] == {"A[2,1]": 1}
+
+    explained = games.explained
+    monkeypatch.setattr(
+        games, "explained", lambda request, known, _, hint: explained(request, known, 0, hint)
+    )
+    assert task("judge", text=text + " + a[1, 1]", guesses={"A[1,1]": 1}, hint=True)["stopped"]
 
 
 def test_any_of_several_solutions_solves_it_and_cells_left_empty_count_as_empty():

@@ -154,6 +154,35 @@ def test_a_stale_picture_writes_nothing(visit, workbench):
     has_rows(page, "1 . .", ". . .", ". . 2", "# mine")
 
 
+def test_a_picture_of_another_size_writes_nothing_and_an_edit_under_way_guards_the_page(
+    visit, workbench
+):
+    page = opened(visit, workbench, LATIN)
+    click_cell(page, 2, 2)
+    held, task = [], '"inspect"'
+    page.route(
+        "**/job", lambda it: held.append(it) if task in it.request.post_data else it.continue_()
+    )
+    press(page, "Clear the grid")
+    has_rows(page, ". . .", ". . .", ". . .")
+    expect(page.locator(".clues.outdated")).to_have_count(1)
+    page.locator("[role=application]").press("3")
+    eventually(lambda: page.wait_for_timeout(20) or held)
+    task = '"clues"'
+    held.pop().continue_()
+    expect(page.locator(".clues.outdated, .clues .text")).to_have_count(0)
+    assert not held
+
+    click_cell(page, 1, 1)
+    page.keyboard.press("2")
+    with page.expect_event("dialog") as asking:
+        page.close(run_before_unload=True)
+    asking.value.dismiss()
+    eventually(lambda: page.wait_for_timeout(20) or held)
+    held.pop().continue_()
+    has_rows(page, "2 . .", ". . .", ". . .")
+
+
 def test_start_from_an_empty_grid_a_bare_grid_or_a_link(visit):
     page = visit()
     press(page, "New grid puzzle…")

@@ -117,15 +117,29 @@ class Game:
         blanks = {name: int(f.blank) for f in self.fields if f.blank for name in f.places}
         return blanks | self.fixed | guesses
 
+    @property
+    def has_regions(self) -> bool:
+        return any(each.input == "region" for each in self.fields)
+
     def relabelled(self, guesses: Solution, solution: Solution) -> Solution:
-        """A player numbers regions at will. Each gets the number of the one that it covers most."""
+        """A player numbers regions at will. Each gets the number of the one that it covers most.
+
+        Two may get the same number if no border is drawn between them, as they may yet be joined.
+        """
         guesses = dict(guesses)
         for field in (each for each in self.fields if each.input == "region"):
             names = [name for name in field.places if name in guesses]
             overlaps = Counter((guesses[name], solution[name]) for name in names)
+            at = {field.places[name]: guesses[name] for name in names}
+            sides = {
+                frozenset((own, at.get(beside, own)))
+                for (x, y), own in at.items()
+                for beside in ((x + 1, y), (x, y + 1))
+            }
             numbers: dict[int, int] = {}
             for (own, true), _ in overlaps.most_common():
-                if own not in numbers and true not in numbers.values():
+                rivals = (other for other, number in numbers.items() if number == true)
+                if own not in numbers and not any({own, other} in sides for other in rivals):
                     numbers[own] = true
             spare = max(solution[name] for name in field.places)
             for name in names:
@@ -159,9 +173,8 @@ class Game:
             say, book = Phrases(self._start), self._start.book
             kept = {book.numbers[name]: book.scale.bit[v] for name, v in step["sets"].items()}
             for name, lost in step["removes"].items():
-                kept[book.numbers[name]] = book.declared[book.numbers[name]] & ~book.scale.mask(
-                    lost
-                )
+                number = book.numbers[name]
+                kept[number] = book.declared[number] & ~book.scale.mask(lost)
             facts = say.facts(kept, book.declared)
         else:
             facts = listed(f"{name} is {value}" for name, value in step["sets"].items())

@@ -1,15 +1,22 @@
 """Playing on a board or in a logic grid's table, and the worked solution of any puzzle."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import cpcompile
 from cpcompile.api.grids import boards
 from cpcompile.api.play import Game
 from cpcompile.api.puzzle import by_entry
-from cpcompile.core.budget import Budget
+from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.outcome import Solution
 from cpcompile.web.tasks.grids import whole_numbers
-from cpcompile.web.tasks.guesses import Certainty, explained, wrong_guesses
+from cpcompile.web.tasks.guesses import (
+    Certainty,
+    differing,
+    explained,
+    nearest_listed,
+    wrong_guesses,
+)
 from cpcompile.web.tasks.layout import layout_of
 from cpcompile.web.tasks.request import Request
 
@@ -23,6 +30,9 @@ class _Judgement(NamedTuple):
     is_solved: bool = False
 
 
+_UNKNOWN = _Judgement(None, [], "unknown")
+
+
 def start(request: Request) -> dict[str, object]:
     return _opening(request, Game(request.instance, request.budget))
 
@@ -34,13 +44,18 @@ def judge(request: Request) -> dict[str, object]:
     own = {n: value for n, value in whole_numbers(request, "guesses").items() if n in open_names}
     outcome = cpcompile.solve(request.puzzle, limit=2, cancel=request.budget)
     if outcome.stopped:
-        return {**_Judgement(None, [], "unknown")._asdict(), "steps": [], "guesses": own}
+        return {**_UNKNOWN._asdict(), "steps": [], "guesses": own}
     solutions = [by_entry(analysis, each) for each in outcome.solutions]
     only = solutions[0] if len(solutions) == 1 else None
+    has_tried_all = True
+    if solutions[1:] and game.has_regions and own:
+        # The numbers that a player's regions should have differ from one solution to another.
+        nearest, _, has_tried_all = nearest_listed(request, partial(game.relabelled, own))
+        solutions = [nearest, *solutions] if nearest else solutions
     guesses = game.relabelled(own, solutions[0]) if solutions else own
     found = _judged(request, game, guesses, solutions)
-    if found.certainty == "nearest" and guesses != own:
-        found = found._replace(certainty="near")  # Its regions were numbered by one solution.
+    if not (found.holds or has_tried_all):
+        found = _UNKNOWN
     steps: list[dict[str, Any]] = []
     if found.holds and not found.is_solved and request.optional("hint", bool):
         steps = game.hint(guesses, only) or _searched(request, game, guesses, only)
@@ -99,10 +114,13 @@ def _judged(
     board = game.with_blanks(guesses)
     is_full = board.keys() >= set(game.names)
     if not solutions[1:]:
-        wrong = [name for name, value in guesses.items() if solutions[0][name] != value]
+        wrong = differing(guesses, solutions[0])
         is_solved = is_full and board.items() <= solutions[0].items()
         return _Judgement(not wrong, wrong, "only solution", is_solved)
-    if is_full and explained(request, board, _SECONDS_FOR_A_FULL_BOARD, hint=False).holds:
+    if is_full and (
+        any(board.items() <= each.items() for each in solutions)
+        or explained(request, board, _SECONDS_FOR_A_FULL_BOARD, hint=False).holds
+    ):
         return _Judgement(True, [], None, is_solved=True)
     if any(guesses.items() <= each.items() for each in solutions):
         return _Judgement(True, [], None)
@@ -118,5 +136,11 @@ def _searched(
     if only:
         name = next(name for name in game.names if name not in known)
         return game.told([game.bare_step({name: only[name]})])
-    hint = explained(request, known, request.seconds / 2, hint=True).hint
-    return game.told([game.bare_step({hint["variable"]: hint["value"]})] if hint else [])
+    while hint := (found := explained(request, known, request.seconds / 2, hint=True)).hint:
+        forced = {hint["variable"]: hint["value"]}
+        if hint["variable"] in game.names:
+            return game.told([game.bare_step(forced)])
+        known |= forced
+    if found.stopped:
+        raise Stopped("time limit")  # No steps would mean that nothing more follows.
+    return []

@@ -3,6 +3,7 @@
 import re
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal
 
@@ -68,9 +69,10 @@ def wrong_guesses(request: Request, guesses: Solution) -> tuple[list[str], Certa
     domains = request.instance.program.domains
     impossible = [name for name, value in guesses.items() if value not in domains[name]]
     possible = {name: value for name, value in guesses.items() if name not in impossible}
-    wrong, listed, has_listed_all = _nearest_listed(request, possible)
-    if wrong is None:
+    nearest, listed, has_listed_all = nearest_listed(request, lambda _: possible)
+    if nearest is None:
         return (list(guesses), "no solution") if has_listed_all else (impossible, "unknown")
+    wrong = differing(possible, nearest)
     if has_listed_all:
         return impossible + wrong, "only solution" if listed == 1 else "nearest"
     if (fewest := _fewest(request, possible, wrong)) is not None:
@@ -78,17 +80,23 @@ def wrong_guesses(request: Request, guesses: Solution) -> tuple[list[str], Certa
     return impossible + _narrowed(request, possible, wrong), "near"
 
 
-def _nearest_listed(request: Request, guesses: Solution) -> tuple[list[str] | None, int, bool]:
-    """Where the nearest listed solution differs, how many were listed, and whether that was all."""
-    nearest, listed, deadline = None, 0, float("inf")
+def differing(guesses: Solution, solution: Solution) -> list[str]:
+    return [name for name, value in guesses.items() if solution[name] != value]
+
+
+def nearest_listed(
+    request: Request, guesses_beside: Callable[[Solution], Solution]
+) -> tuple[Solution | None, int, bool]:
+    """The listed solution that keeps most guesses, how many were listed, and if that was all."""
+    nearest, listed, fewest, deadline = None, 0, float("inf"), float("inf")
     stream = cpcompile.solutions(
         request.puzzle, time_limit=request.seconds / 4, cancel=request.budget
     )
     with suppress(TimeoutError, InterruptedError):
         for listed, nested in enumerate(stream, 1):
             solution = by_entry(request.instance.analysis, nested)
-            differing = [name for name, value in guesses.items() if solution[name] != value]
-            nearest = differing if nearest is None else min(nearest, differing, key=len)
+            if (changes := len(differing(guesses_beside(solution), solution))) < fewest:
+                nearest, fewest = solution, changes
             if listed == 2:
                 deadline = time.monotonic() + _PHASE_SECONDS
             if time.monotonic() > deadline:

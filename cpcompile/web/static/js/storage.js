@@ -107,6 +107,14 @@ export function onOtherWindows(listener) {
   listeners.push(listener);
 }
 
+let unfinished = 0;
+
+/** Until this promise has put its work in a record, the page asks before it is closed or reloaded. */
+export function guarded(promise) {
+  unfinished++;
+  return promise.finally(() => unfinished--);
+}
+
 function catchUp() {
   for (const record of shared.values()) record.catchUp();
   for (const listener of listeners) listener();
@@ -121,5 +129,5 @@ addEventListener("storage", ({ key, newValue }) => {
 // A window that the browser has put to sleep misses those events.
 for (const type of ["focus", "pageshow"]) addEventListener(type, catchUp);
 addEventListener("beforeunload", (event) => {
-  if ([...shared.values()].some((record) => !record.isKept)) event.preventDefault();
+  if (unfinished || [...shared.values()].some((record) => !record.isKept)) event.preventDefault();
 });

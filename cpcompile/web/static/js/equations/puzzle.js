@@ -2,7 +2,7 @@
 
 import { Draft } from "../draft.js";
 import { Refusal, job } from "../server.js";
-import { sharedRecord } from "../storage.js";
+import { guarded, sharedRecord } from "../storage.js";
 
 const NO_FACTS = { variables: [] };
 
@@ -111,10 +111,10 @@ export class Puzzle extends Draft {
 
   /** Have the server's `task` change the text, if it is still the text that `pen` belongs to. */
   rewrite(pen, task, fields = {}) {
-    return this.#inTurn(async () => {
-      if (!pen?.isCurrent()) return;
-      pen.write((await job(task, { ...this.fields, ...fields })).text);
-    });
+    const write = async () => {
+      if (pen?.isCurrent()) pen.write((await job(task, { ...this.fields, ...fields })).text);
+    };
+    return guarded(this.#inTurn(write));
   }
 
   /** Give up the unsaved changes, and close it in every window. */

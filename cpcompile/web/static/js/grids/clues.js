@@ -53,7 +53,11 @@ export function cluesFor(puzzle) {
   }
 
   function resize(rows, columns, emptied = false) {
-    return rewrite("resize", { rows, columns, emptied });
+    const done = rewrite("resize", { rows, columns, emptied });
+    // This picture is of the grid as it was, so it must wait for the next reading.
+    pen = null;
+    drawStaleness();
+    return done.finally(() => puzzle.reread());
   }
 
   function askForSize() {

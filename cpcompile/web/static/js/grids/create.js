@@ -4,7 +4,7 @@ import { Activity } from "../activity.js";
 import { askUntil } from "../dialogs.js";
 import { field, h, select, show, switcher } from "../dom.js";
 import { job } from "../server.js";
-import { recall, remember, remembering } from "../storage.js";
+import { guarded, recall, remember, remembering } from "../storage.js";
 import { markText } from "../verdict.js";
 import { stillPicture } from "./surface.js";
 
@@ -79,7 +79,8 @@ export async function askForGrid(folder, desk, title) {
   async function made(fields) {
     if (source !== "invent") return job(source, { ...fields, text: pasted.value });
     outcome = {};
-    await search.ask({ ...fields, task: "invent", grade: grade.value, seconds: SECONDS_TO_INVENT });
+    const order = { ...fields, grade: grade.value, seconds: SECONDS_TO_INVENT };
+    await guarded(search.ask({ ...order, task: "invent" }));
     if (outcome.error) throw outcome.error;
     return outcome.found;
   }
