@@ -73,11 +73,14 @@ export class GridInput {
       tap: (place, isBackward) => this.#tap(place, isBackward),
       sweep: (places, isBackward) => this.#sweep(places, isBackward),
     });
-    // A key on the pad leaves the keyboard with the board.
-    this.#keypad.addEventListener("mousedown", (event) => {
-      element.classList.add("used");
-      if (event.target.closest("button")) event.preventDefault();
-    });
+    // A click on a key or a tool leaves the keyboard with the board.
+    for (const buttons of [this.#keypad, this.#picker]) {
+      buttons.addEventListener("mousedown", (event) => {
+        if (!event.target.closest("button")) return;
+        event.preventDefault();
+        element.focus({ preventScroll: true });
+      });
+    }
     this.element = h(".grid-input", this.#picker, element, this.#keypad, this.#spoken);
   }
 
