@@ -1,6 +1,8 @@
 import json
 import shutil
+import sys
 import time
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -99,6 +101,19 @@ def test_a_time_limit_saves_what_is_done(tmp_path, monkeypatch):
 
     outcome = cpcompile.count(families.queens(14), checkpoint=path, symmetry=False)
     assert (outcome.complete, finished_jobs(path)[0]) == (False, 1)
+
+
+def test_a_count_with_more_digits_than_python_prints_is_saved_and_read(tmp_path):
+    text, limit = "let a[300] in 1..1000", sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(640)
+    try:
+        first, again = (cpcompile.count(text, checkpoint=tmp_path / "count.json") for _ in range(2))
+    finally:
+        sys.set_int_max_str_digits(limit)
+    assert (first.count, again.count, again.trials) == (10**900, 10**900, 0)
+    record = json.loads((tmp_path / "count.json").read_text())
+    seal = record.pop("seal")
+    assert seal == sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
 
 
 def test_it_needs_jit_and_a_place_to_write(tmp_path):

@@ -5,9 +5,11 @@ release can finish the count.
 """
 
 import json
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -100,7 +102,7 @@ class Checkpoint:
         if not data.strip():
             return None
         try:
-            record = json.loads(data)
+            record = json.loads(data, parse_int=lambda digits: int(Decimal(digits)))
             is_ours = record["format"] == _FORMAT
         except (ValueError, TypeError, KeyError, RecursionError):
             is_ours = False
@@ -149,7 +151,7 @@ class Checkpoint:
             }
             for part in parts
         ]
-        write_atomically(self.path, f"{json.dumps({**record, 'seal': _seal(record)})}\n".encode())
+        write_atomically(self.path, f"{_as_json({**record, 'seal': _seal(record)})}\n".encode())
         self._next_save = time.monotonic() + _SAVE_SECONDS
 
     def save_now_and_then(self, parts: list[Part]) -> None:
@@ -161,4 +163,17 @@ class Checkpoint:
 
 
 def _seal(record: dict[str, Any]) -> str:
-    return sha256(json.dumps(record, sort_keys=True).encode()).hexdigest()
+    return sha256(_as_json(record, sort_keys=True).encode()).hexdigest()
+
+
+def _as_json(record: dict[str, Any], sort_keys: bool = False) -> str:
+    """As `json.dumps` writes it, but without Python's limit on the digits of an integer."""
+
+    def marked(value: object) -> object:
+        if isinstance(value, dict):
+            return {key: marked(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(marked, value))
+        return f"\0{Decimal(value)}" if type(value) is int else value
+
+    return re.sub(r'"\\u0000(-?\d+)"', r"\1", json.dumps(marked(record), sort_keys=sort_keys))
