@@ -1,7 +1,8 @@
 """A puzzle's rules, sorted into the kinds that people reason about."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from cpcompile.core.budget import Budget
 from cpcompile.core.domain import Domain
 from cpcompile.runtime.collector import without_collecting
 from cpcompile.setter.deduction import shapes
+from cpcompile.setter.deduction.appearance import Appearance, appearance_of
 from cpcompile.setter.deduction.columns import (
     ColumnSum,
     collected,
@@ -131,6 +133,14 @@ class Rulebook:
         ):
             parts = [self._formula(Premise(origin), whole, True)]
         self.parts += parts
+
+    @cached_property
+    def appearance(self) -> Appearance:
+        return appearance_of(self.analysis)
+
+    def without_helpers(self, variables: Iterable[int]) -> list[int]:
+        helpers = self.appearance.helpers
+        return [each for each in variables if self.names[each].partition("[")[0] not in helpers]
 
     def stated_values(self) -> dict[str, Origin]:
         """The variables that a rule simply gives."""

@@ -59,14 +59,14 @@ def next_steps(
     solver, deductions = Solver(start.copy(), solution), []
     for deduction in solver.deductions():
         deductions.append(deduction)
-        if solver.board.fills(deduction.changes):
+        if book.without_helpers(solver.board.fills(deduction.changes)):
             break
     else:
         return []
     steps = list(Walkthrough(start, program).steps(deductions, last_only=True))
     # One step that is a little harder is a better hint than a long row of easy ones.
     if steps[_LONGEST_HINT:] and (direct := Solver(start.copy()).easiest(CHAIN + 0.5, True)):
-        return list(Walkthrough(start, program).steps([direct]))
+        return list(Walkthrough(start, program).steps([direct])) or steps
     return steps
 
 
@@ -123,10 +123,11 @@ class Walkthrough:
         board, routine, records = self._start.copy(), self._start.copy(), []
         for position, (reason, changes, *_) in enumerate(deductions, 1):
             fills = board.fills(changes)
-            aims = fills if position == len(deductions) or not last_only else []
+            is_told = position == len(deductions) or not last_only
+            aims = self._book.without_helpers(fills) if is_told else []
             records.append(recorded(reason, changes, board.marks, routine.marks, aims))
             board.apply(changes)
-            routine.apply({each: changes[each] for each in fills})
+            routine.apply({each: changes[each] for each in self._book.without_helpers(fills)})
         for position, goals in needed(records, len(board.marks), self._book.budget):
             yield deductions[position].reason, goals
 

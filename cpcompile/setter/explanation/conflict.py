@@ -10,6 +10,7 @@ from cpcompile.core.diagnostics import PuzzleError
 from cpcompile.core.domain import Domain
 from cpcompile.core.outcome import Solution
 from cpcompile.core.settings import Division
+from cpcompile.questions.repairs import find_repair
 from cpcompile.setter.explanation.finding import Wording, listed, spelled
 from cpcompile.setter.explanation.outline import Outline, Variant
 from cpcompile.setter.explanation.shrink import fewer_conditions, minimal
@@ -85,6 +86,7 @@ class _Change(NamedTuple):
     setting: str
     value: object
     phrase: str
+    others: dict[str, str] | None = None
 
 
 class Repairs:
@@ -101,6 +103,8 @@ class Repairs:
                     if not self._helps(change, self._solver.budget):
                         self._useless.append(change)
                 self._untried.remove(change)
+        if not self._found:
+            self._try_another_reading()
         # Another base is a long shot, and a larger one can be far harder, so it gets a moment.
         moment = Budget(_SECONDS_FOR_BASES, parent=self._solver.budget)
         with suppress(Stopped):
@@ -110,9 +114,17 @@ class Repairs:
                     if self._helps(change, moment):
                         break
 
+    def _try_another_reading(self) -> None:
+        """Words as variables, or wider values, where the text suggests that."""
+        if repair := find_repair(self._outline.instance, self._solver.budget):
+            (setting, value), *more = repair.settings.items()
+            change = _Change(setting, value, f"with {repair.headers}", dict(more))
+            self._found.append((change, dict(repair.solution)))
+
     def keys(self) -> dict[str, Any]:
         repairs = [
             {"setting": change.setting, "value": change.value, "solution": solution}
+            | ({"together_with": change.others} if change.others else {})
             for change, solution in self._found
         ]
         return {"repairs": repairs}

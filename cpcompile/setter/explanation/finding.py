@@ -1,7 +1,7 @@
 """An explanation, and what its parts share: their shape, and ways to say things."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Protocol
@@ -12,6 +12,7 @@ from cpcompile.core.outcome import Outcome, Solution, name_order
 from cpcompile.setter.explanation.outline import Outline, Setting, Variant
 from cpcompile.source.origin import Origin
 
+_FEW_INSTANCES = 8
 _WIDEST_QUOTE = 200
 
 
@@ -89,7 +90,7 @@ class Wording:
             chosen = list(group)
             if outline.clues and chosen[0].clue:
                 lines += (f"  {clue_name(origin)}" for origin in chosen)
-            elif len(chosen) == instances[clause] > 1:
+            elif len(chosen) == instances[clause] > 1 and not _has_own_names(chosen):
                 lines.append(quoted(clause))
             else:
                 lines += map(described, chosen)
@@ -129,6 +130,11 @@ class Wording:
             if clause.kind != "block" and (clause in used or not variant.kept or not clause.names)
         ]
         return list(map(quoted, relevant))
+
+
+def _has_own_names(instances: Sequence[Origin]) -> bool:
+    """Whether a few instances are each named, which tells more than their statement does."""
+    return len({each.name for each in instances}) > 1 and len(instances) <= _FEW_INSTANCES
 
 
 def quoted(clause: Clause, text: str | None = None) -> str:

@@ -1,4 +1,4 @@
-"""Instance an assignment such as `S=9 E=5` or `SEND=9567`."""
+"""Reading an assignment such as `S=9 E=5` or `SEND=9567`."""
 
 import operator
 import re

@@ -33,6 +33,8 @@ class Hint:
             with suppress(TooWide):
                 book = Rulebook(self._outline.analysis, self._solver.budget)
                 givens = book.stated_values()
+                unknown = book.without_helpers(book.numbers[name] for name in self._unknown)
+                self._unknown = [book.names[each] for each in unknown] or self._unknown
                 steps = next_steps(book, self._outline.program, self._check.guesses, solution)
                 if steps:
                     self._tell(book, steps)
@@ -62,7 +64,8 @@ class Hint:
         used.update(self._outline.program.pooled if is_pooled else (), steps[-1].sets)
         origins.update(given.origin for given in book.givens if book.names[given.variable] in used)
         columns = sorted({(self._lines({o})[0], k + 1) for o, k, _ in premises if k is not None})
-        name = name_order(steps[-1].sets)[0]
+        filled = book.without_helpers(book.numbers[name] for name in steps[-1].sets)
+        name = name_order(book.names[each] for each in filled)[0]
         self._why = numbered(steps) if steps[1:] else [steps[0].text]
         self._is_done = all(step.is_checked for step in steps)
         self._hint = {

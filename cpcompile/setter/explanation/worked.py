@@ -12,7 +12,7 @@ from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
 from cpcompile.setter.deduction.solver import Difficulty, Solver, difficulty_of, grade
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.deduction.walkthrough import Step, Walkthrough
-from cpcompile.setter.deduction.wording.phrases import counted, listed
+from cpcompile.setter.deduction.wording.phrases import Phrases, counted, listed
 
 _SECONDS_TO_GRADE = 2.0
 _MOST_NAMED = 8
@@ -64,7 +64,7 @@ class WorkedSolution(Grading):
         super().__init__(instance, solution, budget)
         self._known, self._is_only = known, is_only
         self._steps: list[Step] | None = None
-        self._opening: list[str] = []
+        self._phrases: Phrases | None = None
         self._closing: list[str] | None = None
 
     def work(self) -> None:
@@ -82,25 +82,25 @@ class WorkedSolution(Grading):
         walkthrough, self._steps = Walkthrough(start, self._instance.program), []
         for step in walkthrough.steps(deductions):
             self._steps.append(step)
-            self._opening = self._opening or walkthrough.phrases.legend()
+            self._phrases = walkthrough.phrases
         board, self._closing = walkthrough.board, []
+        book = board.book
+        left = book.without_helpers(v for v in range(book.size) if not board.is_filled[v])
         if analysis.clues:
             self._closing.append(
                 "A knowledge clue speaks of all the solutions of the lines above it. "
                 "Those were listed by a search, so there is no grade."
             )
-        elif not (board.left or self._known):
+        elif not (left or self._known):
             self._difficulty = difficulty_of(deductions)
-        if board.left:
-            self._closing.append(self._unfinished(board))
+        if left:
+            self._closing.append(self._unfinished([book.names[each] for each in left]))
         elif not self._steps:
             self._closing.append("Every value is given, so there is nothing to work out.")
 
-    def _unfinished(self, board: Board) -> str:
+    def _unfinished(self, names: Sequence[str]) -> str:
         analysis = self._instance.analysis
-        names = [name for k, name in enumerate(board.book.names) if not board.is_filled[k]]
-        few = board.left <= _MOST_NAMED
-        left = listed(names[: board.left]) if few else counted(board.left, "variable")
+        left = counted(len(names), "variable") if names[_MOST_NAMED:] else listed(names)
         stop = (
             f"The steps stop here, with {left} still open"
             if self._steps
@@ -129,4 +129,6 @@ class WorkedSolution(Grading):
         if unchecked:
             closing.append(f"The reference gave up on checking step {listed(unchecked)}.")
         closing += super().text()
-        return [*self._opening, *numbered(steps), *[""] * bool(steps and closing), *closing]
+        named = (name for step in steps for name in step.variables)
+        legend = self._phrases.legend(named) if self._phrases else []
+        return [*legend, *numbered(steps), *[""] * bool(steps and closing), *closing]

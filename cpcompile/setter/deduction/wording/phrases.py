@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from cpcompile.core.diagnostics import shortened
 from cpcompile.core.domain import Domain
+from cpcompile.setter.deduction.appearance import SHADE, note_on
 from cpcompile.setter.deduction.board import Board
 from cpcompile.setter.deduction.groups import Group
 from cpcompile.setter.deduction.houses import House
@@ -47,9 +48,12 @@ class Phrases:
         """What each variable is called in a sentence."""
         self.places: dict[int, tuple[int, int]] = {}
         """The row and column of each cell, if the puzzle has one grid."""
-        grids = [name for name, sizes in book.analysis.declarations.arrays.items() if sizes[1:]]
+        helpers, marks = book.appearance
+        self.marks = {book.numbers[name]: mark for name, mark in marks.items()}
+        arrays = book.analysis.declarations.arrays
+        grids = [name for name, sizes in arrays.items() if sizes[1:] and name not in helpers]
         for variable, name in enumerate(book.names if len(grids) == 1 else ()):
-            if match := _ENTRY.fullmatch(name):
+            if (match := _ENTRY.fullmatch(name)) and match[1] in grids:
                 self.places[variable] = int(match[2]), int(match[3])
                 self.words[variable] = f"r{match[2]}c{match[3]}"
         self._rows: list[str] = []
@@ -74,9 +78,17 @@ class Phrases:
         for variable, (origin, column) in book.carries.items():
             self.words[variable] = f"the carry into column {column + 1}{self._of_line(origin)}"
 
-    def legend(self) -> list[str]:
+    def legend(self, variables: Iterable[str]) -> list[str]:
+        """What a reader must know to follow steps about these variables."""
+        arrays = sorted({name.partition("[")[0] for name in variables if "[" in name})
+        notes = dict.fromkeys(note_on(self.book.analysis, name) for name in arrays)
+        return self._on_places() + list(filter(None, notes))
+
+    def _on_places(self) -> list[str]:
         if not self.edges:
-            return ["r2c3 is the cell in row 2, column 3."] if self.places else []
+            marks = {"shaded" if mark == SHADE else f"a {mark}" for mark in self.marks.values()}
+            ones = f" As a number, {marks.pop()} is 1." if len(marks) == 1 else ""
+            return [f"r2c3 is the cell in row 2, column 3.{ones}"] if self.places else []
         ends = [self.words[each].partition("[")[0] for each in self.edges]
         return [
             f"{ends[0]}[r,c] is the line from point (r, c) to the right, and {ends[-1]}[r,c] is "
@@ -205,7 +217,7 @@ class Phrases:
             key = (
                 is_positive,
                 kept if is_positive else lost,
-                (variable in self.items, self.edges.get(variable)),
+                (variable in self.items, self.edges.get(variable), self.marks.get(variable)),
             )
             groups.setdefault(key, []).append(variable)
         facts = [self.fact(some, mask, is_so) for (is_so, mask, _), some in groups.items()]
@@ -215,6 +227,14 @@ class Phrases:
 
     def fact(self, variables: Sequence[int], mask: int, is_so: bool = True) -> str:
         is_one = len(variables) == 1
+        if variables[0] in self.marks and mask and not is_open(mask):
+            mark, is_on = self.marks[variables[0]], bool(self.book.scale.value(mask)) == is_so
+            if mark == SHADE:
+                state = f"{'is' if is_one else 'are'} {'shaded' if is_on else 'unshaded'}"
+            else:
+                verb = "has" if is_one else "each have" if is_on else "have"
+                state = f"{verb} {'a' if is_on else 'no'} {mark}"
+            return f"{self.names(variables)} {state}"
         if variables[0] in self.items:
             verb = ("goes" if is_one else "go") + " with" if is_so else "cannot go with"
         else:
