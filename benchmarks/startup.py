@@ -1,6 +1,8 @@
-"""Whole-process times, beside the imports that any such tool must pay for."""
+"""Whole-process times, beside MiniZinc's and the imports that any such tool must pay for."""
 
 import sys
+import tempfile
+from pathlib import Path
 
 from benchmarks.timing import CPCOMPILE, medians, process, report
 
@@ -10,10 +12,22 @@ SOLVING_MODULES = [
     "cpcompile.compiler.lower.passes",
     "cpcompile.engines.cpsat.engine",
 ]
+MINIZINC_MODEL = """
+include "alldifferent.mzn";
+var 1..9: S; var 0..9: E; var 0..9: N; var 0..9: D;
+var 1..9: M; var 0..9: O; var 0..9: R; var 0..9: Y;
+constraint alldifferent([S, E, N, D, M, O, R, Y]);
+constraint 1000 * (S + M) + 100 * (E + O) + 10 * (N + R) + D + E
+    = 10000 * M + 1000 * O + 100 * N + 10 * E + Y;
+solve satisfy;
+"""
 
 
-def main():
-    ours, solve, peer, help_page, typer, bare = medians(
+def main(folder):
+    (model := Path(folder, "money.mzn")).write_text(MINIZINC_MODEL)
+    minizinc, sympy, ours, solve, peer, help_page, typer, bare = medians(
+        process("minizinc", "--solver", "gecode", str(model)),
+        process(sys.executable, "-c", "import sympy"),
         process(sys.executable, "-c", f"import {', '.join(SOLVING_MODULES)}"),
         process(*CPCOMPILE, "solve", "-e", "SEND + MORE = MONEY"),
         process(sys.executable, "-c", "import sympy, ortools.sat.python.cp_model"),
@@ -25,9 +39,12 @@ def main():
     print(f"Python alone {bare:.3f} s; importing cpcompile, sympy and CP-SAT {ours:.3f} s")
     print(f"solve {solve:.3f} s; importing sympy and cp_model {peer:.3f} s")
     print(f"--help {help_page:.3f} s; importing typer {typer:.3f} s")
+    print(f"MiniZinc {minizinc:.3f} s; a process that only imports sympy {sympy:.3f} s")
+    report("solve / MiniZinc", solve / minizinc, at_most=4)
     report("solve / imports", solve / peer, at_most=1.25)
     report("--help / typer", help_page / typer, at_most=2.5)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(scratch)

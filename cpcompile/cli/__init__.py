@@ -19,7 +19,9 @@ def main() -> None:
     # The limits on input bound every number, and some pass Python's default for printing.
     sys.set_int_max_str_digits(0)
     # Each full collection walks all of sympy, which takes longer than most puzzles do.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(200_000, 5, 100)
+    # typer's pydantic would otherwise look through every installed package for plug-ins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     streams.guard()
     name = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
     if name in _LISTINGS:

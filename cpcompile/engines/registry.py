@@ -129,7 +129,7 @@ def load_libraries(
     options: EngineOptions, budget: Budget, instance: Instance | None = None
 ) -> None:
     """Import what the first engine needs, off the clock."""
-    with budget.paused():
+    with budget.paused(), without_collecting():
         chosen = entry(first_try(options, instance))
         chosen.load()
         if not chosen.is_reference:
