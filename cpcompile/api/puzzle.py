@@ -10,6 +10,7 @@ from cpcompile.compiler.frontend.fill import filled_in
 from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import Diagnostic, printable
 from cpcompile.engines.instance import Instance
+from cpcompile.questions.display import assignment as assignment
 from cpcompile.questions.load import Grid, Overrides, loaded
 from cpcompile.questions.load import document_of as document_of
 from cpcompile.questions.load import is_pasted as is_pasted
@@ -17,6 +18,9 @@ from cpcompile.questions.solutions import by_entry as by_entry
 from cpcompile.questions.solutions import solution_maker as solution_maker
 from cpcompile.questions.solutions import table_of as table_of
 from cpcompile.questions.solutions import variable_names
+from cpcompile.setter.boards import board_lines as board_lines
+from cpcompile.setter.boards import plan_of as plan_of
+from cpcompile.setter.boards import solution_paragraphs as solution_paragraphs
 from cpcompile.source.model import Document
 
 _LINES_IN_A_NOTEBOOK = 100

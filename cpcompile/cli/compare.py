@@ -10,13 +10,15 @@ import typer
 import cpcompile
 from cpcompile import Comparison, EngineRun
 from cpcompile.api.engines import ENGINES, EngineOptions, checked
+from cpcompile.api.puzzle import assignment
 from cpcompile.api.questions import COMPARE_SECONDS
-from cpcompile.cli import options, report
+from cpcompile.cli import options
 from cpcompile.cli.exits import Exit, command, reported, worst
 from cpcompile.cli.plot import check_plot_path, write_plot
 from cpcompile.cli.progress import shown
-from cpcompile.cli.terminal import coloured, duration, percentage, say, say_json, table, warn, write
+from cpcompile.cli.terminal import coloured, duration, percentage, say, say_json, warn, write
 from cpcompile.core.diagnostics import printable
+from cpcompile.core.tables import table
 
 Engines = Annotated[
     str, typer.Option(metavar="LIST", help="With commas. Also minizinc:SOLVER and z3.")
@@ -149,7 +151,7 @@ def _row(run: EngineRun) -> list[str]:
 def _conclusion(comparison: Comparison) -> list[str]:
     finished = [run.engine for run in comparison.engines if run.complete]
     if comparison.witness is not None:
-        witness = report.assignment(comparison.witness)
+        witness = assignment(comparison.witness)
         return [f"{coloured('DISAGREE')}: {comparison.disagreement}:", *witness]
     if comparison.agree:
         return [f"{coloured('agree')}: {', '.join(finished)}"]

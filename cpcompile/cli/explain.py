@@ -85,7 +85,8 @@ def explain(
         if json:
             say_json({"file": options.name_of(given), **found.to_dict()})
         else:
-            say(*title, found.text, *_next_step(found, check), "", _closing_line(found))
+            lines = report.for_screen(found.text.split("\n"))
+            say(*title, *lines, *_next_step(found, check), "", _closing_line(found))
         is_yes = found.status in ("unique", "solved") and found.holds is not False
         raise typer.Exit(exit_code(found, is_yes))
 

@@ -11,8 +11,9 @@ from cpcompile.api.exports import WRITERS, Format, Stage, cautions
 from cpcompile.api.puzzle import Puzzle, instance_of, pasted_text
 from cpcompile.cli import options
 from cpcompile.cli.exits import command
-from cpcompile.cli.terminal import say, say_json, table, warn
+from cpcompile.cli.terminal import say, say_json, warn
 from cpcompile.core.diagnostics import Diagnostic
+from cpcompile.core.tables import table
 from cpcompile.runtime.files import write_atomically
 
 Output = Annotated[

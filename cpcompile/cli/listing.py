@@ -7,11 +7,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from cpcompile.api.engines import Instance
-from cpcompile.api.puzzle import solution_maker, table_of
+from cpcompile.api.puzzle import plan_of, solution_maker, table_of
 from cpcompile.cli import report
-from cpcompile.cli.terminal import padded, say, warn, write
+from cpcompile.cli.terminal import say, warn, write
 from cpcompile.core.diagnostics import display_width, printable
 from cpcompile.core.outcome import Outcome, Row, name_order
+from cpcompile.core.tables import padded
 
 
 class Writer:
@@ -19,7 +20,7 @@ class Writer:
 
     def __init__(self, instance: Instance, describe: bool) -> None:
         self.instance, self.describe = instance, describe
-        self.plan = report.plan_of(instance) if type(self) in (Writer, CsvGridWriter) else None
+        self.plan = plan_of(instance.analysis) if type(self) in (Writer, CsvGridWriter) else None
         self.names = instance.program.names
         self.solution = solution_maker(instance.analysis)
         self.started = False

@@ -28,11 +28,11 @@ from cpcompile.cli.terminal import (
     plural,
     say,
     say_json,
-    table,
     warn,
 )
 from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import EngineError, PuzzleError, printable
+from cpcompile.core.tables import table
 from cpcompile.search.model import Goal
 from cpcompile.source.decode import read_text
 

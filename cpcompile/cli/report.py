@@ -3,22 +3,22 @@
 import shutil
 import sys
 import textwrap
-from collections.abc import Collection, Iterable
 from itertools import zip_longest
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from cpcompile.api.engines import Instance, entry
-from cpcompile.api.puzzle import Puzzle, by_entry, table_of
-from cpcompile.cli.terminal import coloured, duration, padded, plural, table, warn
+from cpcompile.api.puzzle import Puzzle, solution_paragraphs
+from cpcompile.cli.terminal import coloured, duration, plural, warn
 from cpcompile.core.diagnostics import Diagnostic, display_width, printable
-from cpcompile.core.outcome import Answer, Outcome, Solution, Symmetry, name_order
-from cpcompile.source.grammar import upper_case
+from cpcompile.core.outcome import Answer, Outcome, Solution, Symmetry
+from cpcompile.core.tables import padded
 
 if TYPE_CHECKING:
     from cpcompile.api.drawing import Plan
 
 _MOST_ANSWERS = 20
 _MOST_SWAPS = 8
+_LATER = ("confirm", "proof")
 _STOPS = {
     "time limit": "stopped by the time limit",
     "interrupted": "interrupted",
@@ -26,34 +26,12 @@ _STOPS = {
 }
 
 
-def assignment(solution: Solution, names: Iterable[str] | None = None) -> list[str]:
-    pairs = (f"{name}={solution[name]}" for name in name_order(names or solution))
-    return textwrap.wrap("  ".join(pairs), 80, break_long_words=False, break_on_hyphens=False)
-
-
-def plan_of(instance: Instance) -> "Plan | None":
-    """How to draw its solutions, if it has `draw:` lines or is a grid of clues."""
-    source = instance.source
-    if not (source.drawing or (source.data and instance.analysis.declarations.arrays)):
-        return None
-    from cpcompile.api.drawing import Plan
-
-    plan = Plan(instance.analysis)
-    return plan if plan.rows and (not plan.is_guessed or plan.shown & source.data.keys()) else None
-
-
-def board_lines(plan: "Plan", solution: Solution, marked: Collection[str] = ()) -> list[str]:
-    from cpcompile.api.drawing import text_of
-
-    return for_screen(text_of(plan.picture(by_entry(plan.analysis, solution), marked), False))
-
-
 def for_screen(lines: list[str]) -> list[str]:
-    from cpcompile.api.drawing import in_ascii
-
     try:
         "".join(lines).encode(sys.stdout.encoding or "utf-8")
     except UnicodeEncodeError:
+        from cpcompile.api.drawing import in_ascii
+
         return list(map(in_ascii, lines))
     return lines
 
@@ -68,34 +46,10 @@ def side_by_side(one: list[str], other: list[str]) -> list[str]:
 
 def solution_lines(instance: Instance, solution: Solution, plan: "Plan | None" = None) -> list[str]:
     """Paragraphs: the board or a logic grid's table, other arrays and variables, the equations."""
-    categories = instance.source.categories
-    hidden = {upper_case(str(name)) for each in categories for name in (each.name, *each.items)}
-    hidden |= plan.covered if plan else set()
-    rest = {name: value for name, value in solution.items() if name not in hidden}
-    rows = [[each.name for each in categories], *(table_of(instance.analysis, solution) or ())]
-    paragraphs = (
-        [table([[printable(str(cell)) for cell in row] for row in rows])] if categories else []
-    )
-    paragraphs += [board_lines(plan, solution)] if plan else []
-    paragraphs += (
-        grid_lines(name, value) for name, value in rest.items() if isinstance(value, list)
-    )
-    paragraphs.append(assignment({name: v for name, v in rest.items() if not isinstance(v, list)}))
+    paragraphs = solution_paragraphs(instance.analysis, solution, plan)
     paragraphs.append(Puzzle(instance).fill(solution))
-    return [line for lines in paragraphs if lines for line in (*lines, "")]
-
-
-def grid_lines(name: str, array: list[Any]) -> list[str]:
-    if not (array and isinstance(array[0], list)):
-        return [f"{name} = {' '.join(map(str, array))}"]
-    if array[0] and isinstance(array[0][0], list):
-        return [
-            line
-            for k, part in enumerate(array, 1)
-            for line in grid_lines(f"{name}, part {k}", part)
-        ]
-    width = max((len(str(value)) for row in array for value in row), default=0)
-    return [f"{name} =", *("  " + " ".join(f"{value:{width}}" for value in row) for row in array)]
+    lines = [line for lines in paragraphs if lines for line in (*lines, "")]
+    return for_screen(lines) if plan else lines
 
 
 def about(instance: Instance, describe: bool) -> list[str]:
@@ -165,7 +119,9 @@ def closing_lines(outcome: Outcome, meaning: str) -> list[str]:
         more = f" and {len(answers) - _MOST_ANSWERS} more" if answers[_MOST_ANSWERS:] else ""
         lines.append(f"answer{'s' * (len(answers) > 1)}: {shown}{more}")
     clauses = [meaning, outcome.reason, _STOPS.get(outcome.stopped or "")]
-    seconds = duration(sum(spent for stage, spent in outcome.seconds.items() if stage != "confirm"))
+    seconds = duration(
+        sum(spent for stage, spent in outcome.seconds.items() if stage not in _LATER)
+    )
     trials = f", {outcome.trials:,} trials" * entry(outcome.engine).counts_trials
     said = "; ".join(filter(None, clauses))
     return [*lines, f"{coloured(outcome.status)}: {said} ({outcome.engine}, {seconds}{trials})"]

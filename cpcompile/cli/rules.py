@@ -8,8 +8,9 @@ import typer
 from cpcompile.api.rules import Genre, genre, genres
 from cpcompile.cli import options
 from cpcompile.cli.exits import command
-from cpcompile.cli.terminal import say, say_json, table
+from cpcompile.cli.terminal import say, say_json
 from cpcompile.core.diagnostics import did_you_mean, shortened
+from cpcompile.core.tables import table
 from cpcompile.source.grids.links import games_for, rules_of_game
 from cpcompile.source.rules import example_of, shipped_name
 

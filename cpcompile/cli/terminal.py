@@ -4,13 +4,11 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Sequence
 from typing import TextIO
 
 import typer
 
 from cpcompile.cli import streams
-from cpcompile.core.diagnostics import display_width
 
 _SEVERITY = re.compile(r"(?m)^(\S.*?: )(error|warning|note|internal error)(?=: )")
 _COLOURS = {
@@ -75,21 +73,6 @@ def warn(text: str) -> None:
     clear_progress()
     text = _SEVERITY.sub(lambda found: found[1] + coloured(found[2], sys.stderr), text)
     print(text, file=sys.stderr, flush=True)
-
-
-def padded(text: str, width: int, right: bool = False) -> str:
-    padding = " " * (width - display_width(text))
-    return padding + text if right else text + padding
-
-
-def table(rows: Sequence[Sequence[str]], right: Iterable[int] = ()) -> list[str]:
-    """Aligned lines. `right` lists the columns that hold numbers."""
-    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
-    numeric = set(right)
-    return [
-        "  ".join(padded(cell, widths[i], i in numeric) for i, cell in enumerate(row)).rstrip()
-        for row in rows
-    ]
 
 
 def duration(seconds: float) -> str:

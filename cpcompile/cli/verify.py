@@ -12,14 +12,15 @@ import typer
 
 import cpcompile
 from cpcompile.api.engines import EngineOptions, Instance, unread
-from cpcompile.api.puzzle import Puzzle, by_entry, instance_of
+from cpcompile.api.puzzle import Puzzle, board_lines, by_entry, instance_of, plan_of
 from cpcompile.cli import options, report
 from cpcompile.cli.exits import CtrlC, Exit, command, exit_code, reported, worst
 from cpcompile.cli.progress import shown
-from cpcompile.cli.terminal import coloured, duration, padded, plural, say, say_json
+from cpcompile.cli.terminal import coloured, duration, plural, say, say_json
 from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.diagnostics import EngineError, PuzzleError, display_width, printable
 from cpcompile.core.outcome import Outcome, name_order
+from cpcompile.core.tables import padded
 
 if TYPE_CHECKING:
     from cpcompile.api.drawing import Plan
@@ -28,7 +29,7 @@ Strict = Annotated[
     bool, typer.Option("--strict", help="Wait for the second engine, however long it takes.")
 ]
 Proof = Annotated[
-    Path | None,
+    str | None,
     typer.Option(metavar="FOLDER", help="Write a proof there that any DRAT checker can check."),
 ]
 Verdict = tuple[Instance | None, Outcome]
@@ -58,8 +59,9 @@ def verify(
     The time limit is for each file.
     """
     with command() as ctrl_c:
+        if proof == "":
+            raise typer.BadParameter("give a folder's name", param_hint="--proof")
         inputs, is_batch = options.many_inputs(files, text)
-
         folders = _proof_folders(proof, inputs, is_batch)
 
         def decide(given: options.Input) -> Verdict:
@@ -87,12 +89,14 @@ def verify(
         if json:
             say_json({"file": options.name_of(inputs[0]), **outcome.to_dict()})
         else:
-            say(*_in_full(instance, outcome), *(_about_proof(outcome) if proof else []))
+            say(
+                *_in_full(instance, outcome), *(_about_proof(outcome, Path(proof)) if proof else [])
+            )
         raise typer.Exit(_code(outcome))
 
 
 def _proof_folders(
-    proof: Path | None, inputs: list[options.Input], is_batch: bool
+    proof: str | None, inputs: list[options.Input], is_batch: bool
 ) -> dict[str, Path]:
     """In a batch, each file has a folder inside `proof`, named after it."""
     folders, taken = {}, set()
@@ -108,10 +112,14 @@ def _proof_folders(
     return folders
 
 
-def _about_proof(outcome: Outcome) -> list[str]:
+def _about_proof(outcome: Outcome, folder: Path) -> list[str]:
+    where, is_several = printable(str(folder)), outcome.status == "multiple"
     if outcome.proof:
-        return [f"proof written to {printable(outcome.proof)}; see proof.txt there to check it"]
-    return ["no proof written: two solutions need none"] if outcome.complete else []
+        proof = "proof of the optimum" if is_several else "proof"
+        return [f"{proof} written to {where}; see proof.txt there to check it"]
+    why = "two solutions need none" + ", and a count can have none" * ("confirm" in outcome.seconds)
+    lines = [f"no proof written: {why}"] * outcome.complete
+    return lines + [f"{where} still holds an earlier proof"] * (folder / "proof.drat").exists()
 
 
 def _code(outcome: Outcome) -> Exit:
@@ -123,7 +131,7 @@ def _in_full(instance: Instance | None, outcome: Outcome) -> list[str]:
     if instance is None:
         return report.closing_lines(outcome, "the puzzle was still being read")
     lines = report.about(instance, describe=False)
-    plan = report.plan_of(instance)
+    plan = plan_of(instance.analysis)
     if len(outcome.solutions) == 2:
         lines += _two_solutions(instance, outcome, plan)
     elif outcome.solutions:
@@ -140,7 +148,7 @@ def _two_solutions(instance: Instance, outcome: Outcome, plan: "Plan | None") ->
     first, second = (by_entry(instance.analysis, each) for each in outcome.solutions)
     names = name_order(name for name in first if first[name] != second[name])
     if plan and (marked := {name for name in names if name.partition("[")[0] in plan.shown}):
-        boards = (report.board_lines(plan, each, marked) for each in outcome.solutions)
+        boards = (report.for_screen(board_lines(plan, each, marked)) for each in outcome.solutions)
         lines = [
             *report.side_by_side(*boards),
             "",

@@ -4,7 +4,7 @@ import os
 import tempfile
 import textwrap
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,9 @@ from cpcompile.engines.sat.numbers import other_than, values_in
 from cpcompile.engines.sat.solver import Solver
 from cpcompile.exporters.dimacs import Formula
 from cpcompile.questions.decision import Decision
+from cpcompile.questions.display import paragraphs_of
 from cpcompile.questions.run import Run
+from cpcompile.questions.solutions import solution_maker
 from cpcompile.runtime.collector import without_collecting
 
 CNF, PROOF, NOTE = "puzzle.cnf", "proof.drat", "proof.txt"
@@ -39,7 +41,11 @@ open('{PROOF}').read()).ok)"
 _LIMITS = f"""\
 What this proves is that {CNF} has no model. It does not prove that {CNF} is a right translation \
 of the puzzle: for that you still trust cpcompile. The comments at the top of the file say which \
-clauses come from which line, and what the literals mean."""
+clauses come from which line, and what the literals mean. A line with no clauses was settled \
+by cpcompile's own reasoning on ranges, which the proof does not cover."""
+_KNOWLEDGE = """\
+The puzzle has knowledge clues. Each is in the file as a table, made from candidates that \
+cpcompile listed first. The proof does not cover that listing, which may be most of the work."""
 
 
 class Claim(NamedTuple):
@@ -68,14 +74,18 @@ def with_proof(outcome: Outcome, decision: Decision, folder: Path) -> Outcome:
     if run.stopped:
         reason = "the proof was not finished, so none was written"
         return replace(outcome, complete=False, stopped=run.stopped, reason=reason)
-    # The proof of an optimum says nothing of a count that `expect:` asks for.
-    confirms = outcome.engine != PROVER and outcome.status != "multiple"
+    # The proof of an optimum says nothing of a count that `expect:` asks for, and no proof checks
+    # the candidates that the first engine listed for a knowledge clue.
+    is_whole = outcome.status != "multiple" and not decision.instance.analysis.clues
+    confirms = is_whole and outcome.engine != PROVER
     second = outcome.confirmed_by or (PROVER if confirms else None)
     return replace(outcome, proof=str(folder), confirmed_by=second)
 
 
 def check_folder(folder: Path) -> None:
     """Before the search: raise `OSError` if no proof could be written there."""
+    if folder.is_file():
+        raise OSError(f"cannot write a proof in {folder}: it is a file, not a folder")
     with _staging(folder):
         pass
 
@@ -145,17 +155,34 @@ def _in_words(instance: Instance, claim: Claim) -> tuple[str, str]:
 
 
 def _note(instance: Instance, claim: Claim, statement: str, opposite: str, clauses: int) -> str:
-    paragraphs = [f"The claim is that {instance.source.document.name} {statement}."]
+    analysis, document = instance.analysis, instance.source.document
+    paragraphs = [_wrapped(f"The claim is that {document.name} {statement}.")]
     content = f"{CNF} is the puzzle as clauses."
     if claim.solution is not None:
-        pairs = zip(instance.program.names, claim.solution, strict=True)
-        values = " ".join(f"{name}={value}" for name, value in pairs)
-        paragraphs.append(f"The solution that was found is: {values or 'the empty one'}")
+        parts = paragraphs_of(analysis, solution_maker(analysis)(claim.solution))
+        lines = [line for part in parts for line in part] or ["the empty one"]
+        if answer := instance.program.answer:
+            values = instance.program.values(answer, [claim.solution])[0]
+            lines.append(f"answer: {', '.join(map(str, values))}")
+        paragraphs.append(_quoted("The solution that was found is:", lines))
         last = "last clause says" if clauses == 1 else "last two clauses say"
         content += f" Its {last} that there is {opposite}; the rest allows the one above."
-    paragraphs += [f"{content} {PROOF} shows that the clauses cannot all hold.", _LIMITS]
-    wrapped = (textwrap.fill(printable(each), 95, break_on_hyphens=False) for each in paragraphs)
-    return "\n\n".join([*wrapped, _HOW_TO_CHECK])
+    limits = [_LIMITS, *[_KNOWLEDGE] * bool(analysis.clues)]
+    paragraphs += map(
+        _wrapped, [f"{content} {PROOF} shows that the clauses cannot all hold.", *limits]
+    )
+    settings = (f"(with {name}: {text})" for name, text in instance.supplied.settings.items())
+    data = (f"(with {name} = {block.value})" for name, block in instance.supplied.data.items())
+    puzzle = _quoted("The puzzle was:", [*document.lines, *settings, *data])
+    return "\n\n".join([*paragraphs, puzzle.rstrip(), _HOW_TO_CHECK])
+
+
+def _wrapped(paragraph: str) -> str:
+    return textwrap.fill(printable(paragraph), 95, break_on_hyphens=False)
+
+
+def _quoted(heading: str, lines: Iterable[str]) -> str:
+    return "\n".join([heading, "", *(f"    {printable(line)}".rstrip() for line in lines)])
 
 
 @contextmanager

@@ -33,9 +33,9 @@ class Verification(Decision):
     def __init__(self, instance: Instance, options: EngineOptions, budget: Budget) -> None:
         self._tasks: list[Task] = []
         super().__init__(instance, LinkedOptions(**vars(options), tasks=self._tasks), budget)
-        self._second: Decision | None = None
+        self._confirming: Decision | None = None
         """The confirming run in this process, once the first has ended."""
-        self._early: Opinion | None = None
+        self._first_moment: Opinion | None = None
         """How far the reference got in its first moment."""
         self._beside: Beside | None = None
 
@@ -50,13 +50,13 @@ class Verification(Decision):
                 return self._confirmed(self.verdict(), strict)
             return self.verdict()
         finally:
-            self._second = None
+            self._confirming = None
             if self._beside:
                 self._beside.close()
 
     def progress(self) -> Progress:
-        if self._second:
-            return replace(self._second.progress(), doing="confirming")
+        if self._confirming:
+            return replace(self._confirming.progress(), doing="confirming")
         return super().progress()
 
     def _start_reference(self) -> None:
@@ -66,7 +66,7 @@ class Verification(Decision):
         early = Decision(self.instance, _REFERENCE, Moment(MOMENT_SECONDS, self.budget))
         early.decide()
         self._pass_on_a_stop(early)
-        self._early = early.opinion()
+        self._first_moment = early.opinion()
         if early.stopped and registry.suits_the_lister(self.instance):
             self.options = replace(self.options, favourite=registry.LISTER)
         has_a_core = (self.options.workers or usable_cores()) > 1
@@ -75,7 +75,7 @@ class Verification(Decision):
 
     def _reference(self) -> Opinion | None:
         """What the reference has found so far."""
-        return (self._beside and self._beside.opinion) or self._early
+        return (self._beside and self._beside.opinion) or self._first_moment
 
     def _decide_first(self, strict: bool) -> Opinion | None:
         """Run the first engine. Give the reference's opinion if only the reference finished."""
@@ -163,7 +163,7 @@ class Verification(Decision):
     ) -> str | None:
         """Have another engine confirm the verdict in this process, unless the rival is quicker."""
         budget = Budget(seconds, parent=self.budget)
-        second = self._second = Decision(self.instance, options, budget)
+        second = self._confirming = Decision(self.instance, options, budget)
         if rival:
             rival.when_finished(lambda: budget.restart(0))
         try:

@@ -11,7 +11,7 @@ import pytest
 import cpcompile
 from cpcompile.engines.sat import relations
 from cpcompile.engines.sat.solver import Solver
-from cpcompile.questions import proof
+from cpcompile.questions import proof, verify
 from tests.exporters import solvers
 from tests.helpers import run, run_json
 
@@ -131,3 +131,27 @@ def test_what_cannot_be_proved_or_written_says_why(tmp_path):
     result = run("verify", "-e", text, "--proof", tmp_path / "new")
     assert (result.exit_code, "the verdict is unique, but" in result.stderr) == (2, True)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+KNOWING = ["let X, Y in 1..9", "X <= Y", "not tells(X * Y, [X, Y])", "X = Y", "X > 4"]
+
+
+def test_a_proof_is_no_second_opinion_on_a_knowledge_clue(tmp_path, monkeypatch):
+    monkeypatch.setattr(verify.Verification, "_confirmer", lambda *_: None)
+    outcome = cpcompile.verify(KNOWING, engine="cpsat", proof=tmp_path)
+    assert (outcome.solutions, outcome.confirmed_by) == ([{"X": 6, "Y": 6}], None)
+    assert "does not cover that listing" in " ".join((tmp_path / "proof.txt").read_text().split())
+
+
+def test_the_note_has_the_puzzle_and_its_answer(tmp_path):
+    cpcompile.verify("A + B = 1\nanswer 7 * (A + B)", proof=tmp_path)
+    note = (tmp_path / "proof.txt").read_text()
+    assert "answer: 7\n" in note
+    assert "    A + B = 1\n    answer 7 * (A + B)\n" in note
+
+
+def test_an_earlier_proof_is_not_taken_for_a_new_one(tmp_path):
+    cpcompile.verify("TO + GO = OUT", proof=tmp_path)
+    result = run("verify", "-e", "A + B = 3", "--proof", str(tmp_path))
+    assert "still holds an earlier proof" in result.stdout
+    assert run("verify", "-e", "A = 3", "--proof", "").exit_code == 2

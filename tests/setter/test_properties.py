@@ -87,7 +87,7 @@ def test_clues_give_uniqueness_and_no_fewer_do(seed):
 
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_the_same_when_the_solutions_are_too_many_to_list(seed, monkeypatch):
-    monkeypatch.setattr(possible_values, "_MOST_VALUES", 0)
+    monkeypatch.setattr(possible_values, "_MOST_KEPT", 0)
     puzzle = small_puzzle(seed, "multiple")
     aim = random.Random(seed).choice(puzzle.solutions())
     found = explained(puzzle, seed, aim=aim)

@@ -97,9 +97,11 @@ def test_published_grids_are_stepped_to_their_solutions(path, answer):
 def test_each_shipped_example_is_stepped_to_a_solution(name):
     puzzle = example_of(name)
     _, board = worked(puzzle)
-    row = tuple(board.book.scale.value(mask) for mask in board.marks[: board.book.size])
-    assert not board.left
-    assert loaded(puzzle, {}, Budget()).program.first_fault([row]) is None
+    book = board.book
+    solution = by_entry(book.analysis, cpcompile.solve(puzzle).solutions[0])
+    for variable in book.without_helpers(range(book.size)):
+        assert board.is_filled[variable]
+        assert board.marks[variable] == book.scale.bit[solution[book.names[variable]]]
 
 
 @pytest.mark.parametrize("first", range(0, CASES, 50))

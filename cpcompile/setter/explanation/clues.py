@@ -8,7 +8,7 @@ from cpcompile.core.domain import Domain
 from cpcompile.core.outcome import Row, Solution
 from cpcompile.questions.solutions import solution_maker
 from cpcompile.setter.explanation.check import Check
-from cpcompile.setter.explanation.finding import listed, spelled
+from cpcompile.setter.explanation.finding import Wording, listed
 from cpcompile.setter.explanation.hitting_set import Clue, Table, fits
 from cpcompile.setter.explanation.outline import Variant, Within, one_of
 from cpcompile.setter.explanation.possible_values import MOST_SOLUTIONS, SolutionList
@@ -89,7 +89,7 @@ class Clues:
             lines.append(f"Blanks are numbered in reading order. Fill in {listed(blanks)}.")
         result = "One solution with its answer" if self._program.answer else "The solution"
         solution = solution_maker(self._solver.outline.analysis)(self._target)
-        return [*lines, f"{result} is then {spelled(solution)}"]
+        return [*lines, *Wording(self._solver.outline).solution(f"{result} is then", solution)]
 
     def _search(self, variables: Sequence[int]) -> None:
         listing, has_one_target = self._solutions, len(self._aim) == len(self._names)

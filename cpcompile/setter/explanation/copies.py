@@ -49,6 +49,8 @@ class Copies:
         lines += _first([listed(map(_exchange, cycles)) for cycles in group.swaps()])
         if not self._is_whole:
             return [*lines, "`count --up-to-symmetry` counts those that really differ."]
+        if any("[" in name for name in self._names):  # Grids are too large to list.
+            return [*lines, f"Apart from copies, there {_are(len(families))}."]
         lines.append(f"Apart from copies, there {_are(len(families))}:")
         shown = []
         for first, *others in families:

@@ -18,7 +18,7 @@ from cpcompile.questions.solutions import by_entry, solution_maker
 from cpcompile.questions.verify import Verification
 from cpcompile.setter.explanation.check import Check
 from cpcompile.setter.explanation.conflict import Conflict, Repairs
-from cpcompile.setter.explanation.finding import Explanation, Finding, spelled
+from cpcompile.setter.explanation.finding import Explanation, Finding, Wording
 from cpcompile.setter.explanation.guesses import Guesses, read_guesses
 from cpcompile.setter.explanation.outline import Outline, Standard, Variant
 from cpcompile.setter.explanation.possible_values import PossibleValues, SolutionList
@@ -171,12 +171,13 @@ class Explainer:
             return ["There is no solution."]
         if outcome.status == "unique":
             thing = "answer, as in" if program.answer else f"{kind}:"
-            values = spelled(outcome.solutions[0]) or "the empty one"
             if program.answer and outcome.answers:
                 answer = outcome.answers[0]
                 parts = answer if isinstance(answer, tuple) else (answer,)
                 thing = f"answer, {', '.join(map(str, parts))}, as in"
-            return [f"There is exactly one {thing} {values}"]
+            return Wording(self._outline).solution(
+                f"There is exactly one {thing}", outcome.solutions[0]
+            )
         if outcome.status != "multiple":
             found = "A solution was found" if outcome.solutions else "No solution was found so far"
             return [f"{found}, and whether there is just one is not settled."]

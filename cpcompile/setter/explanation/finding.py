@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Protocol
 
 from cpcompile.compiler.frontend.syntax import Clause, walk
-from cpcompile.core.diagnostics import shortened
+from cpcompile.core.diagnostics import PuzzleError, shortened
 from cpcompile.core.outcome import Outcome, Solution, name_order
+from cpcompile.setter.boards import plan_of, solution_paragraphs
 from cpcompile.setter.explanation.outline import Outline, Setting, Variant
 from cpcompile.source.origin import Origin
 
@@ -106,6 +108,21 @@ class Wording:
             "leading_zeros": "no word starts with 0",
         }
         return [f"  rule: {meaning}" for rule, meaning in meanings.items() if rule in set(rules)]
+
+    def solution(self, opening: str, solution: Solution) -> list[str]:
+        """A few letters follow the opening in its line, and a grid or a table stands below it."""
+        analysis = self.outline.analysis
+        if not (analysis.declarations.arrays or analysis.source.categories):
+            return [f"{opening} {spelled(solution) or 'the empty one'}"]
+        plan = None
+        with suppress(PuzzleError):  # A bad `draw:` line is for `draw` to report.
+            plan = plan_of(analysis)
+        parts = solution_paragraphs(analysis, solution, plan)
+        return [opening.rstrip(":") + ":", *(f"  {line}" for lines in parts for line in lines)]
+
+    def fixed_lines(self) -> list[str]:
+        """The conditions above a knowledge clue."""
+        return [quoted(clause) for clause in self.outline.fixed]
 
     def clue_names(self, origins: Iterable[Origin]) -> list[str] | None:
         """None if the puzzle has no clues in its data."""

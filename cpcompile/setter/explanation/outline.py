@@ -88,6 +88,12 @@ class Outline:
         """Each instance of a statement that can be deleted. The other rules always stay."""
         deletable = set(self.conditions.values())
         self.others = [each for each in analysis.clauses if each not in deletable]
+        self.fixed = [
+            clause
+            for clause in (self.others if analysis.clues else ())
+            if clause.kind == "condition" and not clause.statement.file
+        ]
+        """The conditions that stay because deleting one would change what a knowledge clue says."""
         self.clues = [origin for origin in self.conditions if origin.clue and tells_clues_apart]
         self.lines = self._lines() + [
             Line(self._clue_line(each), (each,), False, True) for each in self.clues
@@ -194,7 +200,6 @@ def _deletable(analysis: Analysis, tells_clues_apart: bool) -> dict[Origin, Clau
     instances: dict[Statement | None, list[Origin]] = {}
     for origin, _ in analysis.rules:
         instances.setdefault(origin.statement, []).append(origin)
-    # Deleting a line above a knowledge clue would change what the clue says.
     fixed = {each for clue in analysis.clues for each in source.above(clue.data.statement)}
     has_clues = any(origin.clue for origin, _ in analysis.rules)
     outermost, found = set(source.outermost), dict[Origin, Clause]()

@@ -18,7 +18,8 @@ Lister = Callable[[int, Budget], Batches]
 
 FIRST_LOOK = 1_000
 MOST_SOLUTIONS = 100_000
-_MOST_VALUES = 4_000_000
+_MOST_FREE = 10
+_MOST_KEPT = 4_000_000
 MOST_VALUES = 1_000
 """The search for a letter's values ends once it has more than this."""
 
@@ -27,7 +28,7 @@ class SolutionList:
     def __init__(self, lister: Lister, witnesses: list[Row]) -> None:
         self._lister = lister
         self._found = dict.fromkeys(witnesses)
-        self._most = max(_MOST_VALUES // len(witnesses[0]), 2)
+        self._most = max(_MOST_KEPT // len(witnesses[0]), 2)
         self._sorted: list[Row] = []
         self.is_whole = False
 
@@ -95,15 +96,23 @@ class PossibleValues:
 
     def text(self) -> list[str]:
         fixed = self._fixed()
-        none = [] if "fixed" in self.unproved() else ["No letter is fixed."]
+        outline = self._solver.outline
+        has_arrays = bool(outline.analysis.declarations.arrays)
+        thing = "variable" if has_arrays else "letter"
+        none = [] if "fixed" in self.unproved() else [f"No {thing} is fixed."]
         lines = [f"Fixed: {spelled(fixed)}"] if fixed else none
-        lines.append("The others can be:" if fixed else "The letters can be:")
-        for name in name_order(self._values.keys() - fixed.keys()):
+        others, domains = name_order(self._values.keys() - fixed.keys()), outline.program.domains
+        free = {name for name in others if len(self._values[name]) == domains[name].size}
+        free = free if has_arrays and len(free) > _MOST_FREE else set()
+        if len(free) < len(others):
+            lines.append("The others can be:" if fixed else f"The {thing}s can be:")
+        for name in (each for each in others if each not in free):
             values = shortened(str(Domain.of(self._values[name])), 200)
             lines.append(
                 f"  {name}: {values}{'' if name in self._settled else ' and perhaps more'}"
             )
-        return lines
+        rest = f"Each of the {len(free):,} variables not named here can have any of its values."
+        return lines + [rest] * bool(free)
 
     def _fixed(self) -> dict[str, int]:
         settled = (name for name in self._names if name in self._settled)

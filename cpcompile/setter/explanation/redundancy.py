@@ -41,12 +41,13 @@ class Redundancy:
 
     def keys(self) -> dict[str, Any]:
         lines = (line for line in self._outline.lines if line.is_deletable)
+        fixed = (clause.statement.line for clause in self._outline.fixed)
         return {
             "redundant": [line.number for line in lines if self._is_spare(line.conditions)],
             "redundant_clues": Wording(self._outline).clue_names(
                 clue for clue in self._outline.clues if self._is_spare([clue])
             ),
-            "sufficient": self._outline.line_numbers(self.smallest.kept),
+            "sufficient": sorted({*self._outline.line_numbers(self.smallest.kept), *fixed}),
         }
 
     def unproved(self) -> list[str]:
@@ -68,11 +69,16 @@ class Redundancy:
         if "redundant" in self._open:
             lines.append(f"Other {thing}s may be redundant: not all of them were tested.")
         elif not spare:
-            lines.append(f"No {thing} is redundant.")
+            lines.append(f"No {'tested ' * bool(self._outline.fixed)}{thing} is redundant.")
         if len(spare) > 1 or (self.smallest != self._whole and not spare):
             claim = "though fewer may be" if "sufficient" in self._open else "and each is needed"
             kept = wording.conditions(self.smallest.kept)
             lines += [f"These are enough, {claim}:", *kept] if kept else ["No condition is needed."]
+        if fixed := wording.fixed_lines():
+            lines += [
+                "A knowledge clue depends on these, so they were kept and not tested:",
+                *fixed,
+            ]
         return lines
 
     def _is_spare(self, conditions: Iterable[Origin]) -> bool:
