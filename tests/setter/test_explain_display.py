@@ -44,3 +44,14 @@ def test_a_helper_of_the_rules_is_no_hint():
     filled = {name for step in found.steps for name in step["sets"]}
     assert not any(name.startswith("TWIST") for name in filled)
     assert found.difficulty["grade"] == "easy"
+
+
+def test_a_guess_may_name_a_cell_as_steps_do():
+    assert cpcompile.explain("sudoku", check="r3c1=1").holds is True
+    assert cpcompile.explain("sudoku", check="r1c3=9").wrong == {"CELL[1,3]": 9}
+
+
+def test_a_rule_with_no_name_is_called_after_its_clue():
+    rules = ["given clue", "let x[1, 2] in 1..3", "for r, c in clues(clue): sum(x[r]) = clue[r, c]"]
+    (step,) = cpcompile.explain(rules, data={"clue": [[6, None]]}, steps=True).steps
+    assert step["text"].startswith("The 6 at row 1, column 1")

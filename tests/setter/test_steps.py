@@ -96,8 +96,13 @@ def test_published_grids_are_stepped_to_their_solutions(path, answer):
 )
 def test_each_shipped_example_is_stepped_to_a_solution(name):
     puzzle = example_of(name)
-    _, board = worked(puzzle)
-    book = board.book
+    steps, board = worked(puzzle)
+    book, filled = board.book, set(board.book.stated_values())
+    for step in steps:
+        # A value that is filled in is cited as it is, not by what it cannot be.
+        cells = re.findall(r"r(\d+)c(\d+) cannot be [^.]*, so", step.text)
+        assert not filled & {f"CELL[{r},{c}]" for r, c in cells}, step.text
+        filled |= step.sets.keys()
     solution = by_entry(book.analysis, cpcompile.solve(puzzle).solutions[0])
     for variable in book.without_helpers(range(book.size)):
         assert board.is_filled[variable]
@@ -242,7 +247,7 @@ def test_a_check_that_gives_up_is_reported(monkeypatch):
             "let A, B in 0..9; let C in 1..2; 2 * A + 4 * B + C = 19",
             "the other open terms are even, which makes C odd, so",
         ),
-        (MONEY, "Since no word starts with 0, M and the carry in are 1."),
+        (MONEY, "We know that no word starts with 0. So M and the carry in are 1."),
         (CHILDREN, "Some hair must go with John, and only brown can."),
     ],
 )

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from operator import itemgetter
+from functools import lru_cache, reduce
+from operator import itemgetter, or_
 from typing import NamedTuple
 
 from cpcompile.core.budget import Budget
@@ -53,6 +53,11 @@ def ranks(mask: int) -> tuple[int, ...]:
 def is_open(mask: int) -> bool:
     """Whether there are several candidates."""
     return mask & (mask - 1) != 0
+
+
+def lost_by(marks: Marks, changes: Changes) -> int:
+    """The values that some variable loses."""
+    return reduce(or_, (marks[each] & ~mask for each, mask in changes.items()), 0)
 
 
 def union(marks: Marks, variables: Iterable[int]) -> int:

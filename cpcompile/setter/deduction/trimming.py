@@ -49,7 +49,8 @@ def needed(records: Sequence[Record], size: int, budget: Budget) -> list[tuple[i
         loosest = {}
         for variable, mask in zip(reason.scope, free, strict=True):
             marks[variable] = was[variable]
-            wanted[variable] *= variable not in goals
+            if variable in goals:
+                wanted[variable] = 0
             if (mask := mask & ~wanted[variable] | was[variable]) != was[variable]:
                 loosest[variable] = mask
         _loosen(marks, loosest, partial(reaches, reason, marks, changes and goals))

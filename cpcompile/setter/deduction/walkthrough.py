@@ -220,7 +220,7 @@ class Walkthrough:
                     marks[variable] &= ~mask
             return marks
 
-        if getattr(reason, "length", 0) <= _LONGEST_LIGHTENED:
+        if not isinstance(reason, Supposition) or reason.length <= _LONGEST_LIGHTENED:
             others = minimal(others, lambda some: reaches(reason, left_by(some), goals))
         return [*own, *others], left_by(others)
 

@@ -78,10 +78,11 @@ class Check:
         if self.holds:
             return [f"{subject} {'is a solution' if self._is_full else 'can be completed'}."]
         heading = f"{subject} {'does not solve it' if self._is_full else 'cannot be completed'}."
+        heading = heading if self.guesses else "There is no solution."
         if self._reason is None:
             return [heading, *self._faults]
         wording = Wording(self._outline)
-        blame = f"With {spelled(self._wrong)}" if self._wrong else "Whatever the guesses"
+        blame = f"With {spelled(self._wrong)}" if self._wrong else "Whatever the values"
         parts = wording.conditions(self._reason.kept) + wording.rules(self._reason.rules)
         parts = parts or wording.background(self._reason)
         return [heading, f"{blame}, {'these' if parts[1:] else 'this'} cannot hold:", *parts]

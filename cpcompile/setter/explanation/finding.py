@@ -160,6 +160,8 @@ def quoted(clause: Clause, text: str | None = None) -> str:
 
 def described(origin: Origin, text: str | None = None) -> str:
     assert origin.statement
+    if origin.name and (origin.statement.file or "").startswith("<") and not text:
+        return f"  {shortened(origin.name, _WIDEST_QUOTE)}"  # Few read the shipped rules.
     text = text or origin.name or origin.statement.text
     return f"  {origin.place}: {shortened(text, _WIDEST_QUOTE)}"
 

@@ -51,6 +51,10 @@ def _pairs(item: re.Match[str], outline: Outline) -> Iterator[tuple[str, int]]:
         raise TextError(f"'{shortened(item[0])}' is not a letter with a value", *item.span(), _HINT)
     name, text = upper_case(item["name"]).replace(" ", ""), re.sub("[−–]", "-", item["value"])
     variables, base = outline.program.domains, outline.settings.base
+    if cell := re.fullmatch(r"R([0-9]+)C([0-9]+)", name) if name not in variables else None:
+        # As steps write a cell, if just one array has such an entry.
+        entries = [each for each in variables if each.endswith(f"[{cell[1]},{cell[2]}]")]
+        name = entries[0] if len(entries) == 1 else name
     if len(text) > MAX_DIGITS:
         raise TextError(f"this number is {TOO_MANY_DIGITS}", *item.span("value"))
     if name in variables:

@@ -6,8 +6,10 @@ from typing import Any
 
 from cpcompile.core.domain import Domain
 from cpcompile.core.outcome import Solution, name_order
+from cpcompile.setter.deduction.board import Board
 from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
 from cpcompile.setter.deduction.walkthrough import Step, next_steps
+from cpcompile.setter.deduction.wording.phrases import Phrases
 from cpcompile.setter.explanation.check import Check
 from cpcompile.setter.explanation.finding import Wording, quoted, spelled
 from cpcompile.setter.explanation.outline import Variant, one_of
@@ -24,6 +26,8 @@ class Hint:
         self._unknown = [name for name in names if name not in check.guesses]
         self._hint: dict[str, Any] | None = None
         self._why: list[str] = []
+        self._fact = ""
+        """The hint in words, where its value is only a row's number."""
         self._is_done = False
 
     def work(self) -> None:
@@ -53,7 +57,8 @@ class Hint:
         if not self._check.holds or not self._unknown:
             return self._check.text()
         if self._hint:
-            return ["Hint: {variable} = {value}".format(**self._hint), *self._why]
+            hint = self._fact or "{variable} = {value}".format(**self._hint)
+            return [f"Hint: {hint}", *self._why]
         return self._why or ["No hint was found in time."]
 
     def _tell(self, book: Rulebook, steps: list[Step]) -> None:
@@ -66,6 +71,9 @@ class Hint:
         columns = sorted({(self._lines({o})[0], k + 1) for o, k, _ in premises if k is not None})
         filled = book.without_helpers(book.numbers[name] for name in steps[-1].sets)
         name = name_order(book.names[each] for each in filled)[0]
+        if book.analysis.source.categories:
+            value = book.scale.bit[steps[-1].sets[name]]
+            self._fact = Phrases(Board(book, {})).fact([book.numbers[name]], value)
         self._why = numbered(steps) if steps[1:] else [steps[0].text]
         self._is_done = all(step.is_checked for step in steps)
         self._hint = {

@@ -8,7 +8,7 @@ from cpcompile.setter.deduction.suppose import Supposition
 from cpcompile.setter.deduction.wording.phrases import Phrases
 from cpcompile.source.origin import REPEATS
 
-_MOST_TOLD = 90
+_MOST_TOLD = 45
 
 
 def supposition(say: Phrases, chain: Supposition, marks: Marks, is_inner: bool = False) -> str:

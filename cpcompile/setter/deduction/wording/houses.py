@@ -1,11 +1,10 @@
 """Sentences about variables that all differ."""
 
+import re
 from collections.abc import Sequence
-from functools import reduce
-from operator import or_
 
 from cpcompile.setter.deduction.houses import Claim, House, Subset
-from cpcompile.setter.deduction.marks import Changes, Marks, Premise, is_open, union
+from cpcompile.setter.deduction.marks import Changes, Marks, Premise, is_open, lost_by, union
 from cpcompile.setter.deduction.wording.phrases import Phrases, listed, with_article
 from cpcompile.source.origin import REPEATS
 
@@ -25,7 +24,8 @@ def last_candidate(say: Phrases, changes: Changes, crossing: Sequence[Premise]) 
 def one_place(say: Phrases, house: House, marks: Marks, changes: Changes) -> str:
     ((variable, bit),) = changes.items()
     place = say.words[variable]
-    if all(each in say.places for each in house.scope):
+    is_line = re.match(r"(?i)(row|column) ", house.premises[0].origin.name)
+    if is_line and all(each in say.places for each in house.scope):
         row, column = say.places[variable]
         if all(say.places[each][0] == row for each in house.scope):
             place = f"column {column}"
@@ -41,7 +41,7 @@ def subset(say: Phrases, found: Subset, marks: Marks, changes: Changes) -> str:
         need = _needs(say, house, union(marks, found.outside) & ~used, marks)
         places = say.names(found.outside)
         return f"{need}, and only {places} can take them, so {say.facts(changes, marks)}."
-    lost = _lost(marks, changes)
+    lost = lost_by(marks, changes)
     shared = f"{say.names(found.inside)} must share {say.values(used, house.scope[0], 'and')}"
     where = f"in {say.rules(house.premises)}, " * say.is_noun(house.premises[0])
     return (
@@ -51,11 +51,13 @@ def subset(say: Phrases, found: Subset, marks: Marks, changes: Changes) -> str:
 
 def claim(say: Phrases, found: Claim, marks: Marks, changes: Changes) -> str:
     first, rule, house = found.shared[0], found.rule, found.house.premises[0]
-    lost = _lost(marks, changes)
+    lost = lost_by(marks, changes)
     places = [each for each in found.shared if marks[each] & lost]
     homes, values = say.names(places, "or"), say.values(lost, first, "and")
     if isinstance(rule, House):
-        need = f"{_needs(say, rule, lost, marks)}, which must be in {homes}"
+        need = _needs(say, rule, lost, marks)
+        is_all = union(marks, places) == lost and "must share" in need
+        need = need if is_all else f"{need}, which must be in {homes}"
     elif first in say.items:
         need = f"by {say.main(rule)}, {homes} must go with {values}"
     elif is_open(lost):
@@ -69,10 +71,6 @@ def claim(say: Phrases, found: Claim, marks: Marks, changes: Changes) -> str:
     elif say.is_noun(house) and say.is_part(found.house):
         rest = f"in {say.rule(house)}, {rest}"
     return f"{need}. So {rest}.{_then(say, changes, marks)}"
-
-
-def _lost(marks: Marks, changes: Changes) -> int:
-    return reduce(or_, (marks[each] & ~mask for each, mask in changes.items()))
 
 
 def _then(say: Phrases, changes: Changes, marks: Marks) -> str:
@@ -102,4 +100,5 @@ def _needs(say: Phrases, house: House, mask: int, marks: Marks) -> str:
     if len(places) > _MOST_SHOWN:
         return f"in {say.quoted(premise)} no value is spare, so {values} must be used"
     among = listed(say.book.scale.listed(union(marks, places)))
-    return f"in {say.quoted(premise)}, {say.names(places)} must share {among}. They need {wanted}"
+    shared = f"in {say.quoted(premise)}, {say.names(places)} must share {among}"
+    return shared if among == wanted else f"{shared}. They need {wanted}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from cpcompile.core.diagnostics import shortened
 from cpcompile.core.domain import Domain
@@ -130,6 +131,13 @@ class Phrases:
         if origin.kind == "category" and origin.statement:
             return f"the category {self.category(premise)}"
         where = ", ".join(f"{name} = {value}" for name, value in origin.values)
+        if origin.clue and not origin.name:
+            block, place = origin.clue
+            entry: Any = self.book.analysis.source.data[block].value
+            for index in place:
+                entry = entry[index - 1]
+            if len(place) == 2 and isinstance(entry, int):
+                return f"the {entry} at row {place[0]}, column {place[1]}"
         return origin.name or _in_quotes(_text(origin)) + f" for {where}" * bool(where)
 
     def category(self, premise: Premise) -> str:
@@ -171,7 +179,7 @@ class Phrases:
 
     def is_noun(self, premise: Premise) -> bool:
         """Whether its name can be the subject of a sentence, as "row 3" or "the cage" can."""
-        name = premise.origin.name
+        name = self.rule(premise) if premise.origin.clue else premise.origin.name
         is_clause = re.search(r"(?i)\b(is|are|has|have|must|differs?|holds?|adds?)\b", name)
         return bool(re.match(r"(?i)the |\w+ (\d+|[a-z])\b", name)) and not is_clause
 

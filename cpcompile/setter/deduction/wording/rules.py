@@ -2,17 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import chain, combinations
 from operator import or_
 
 from cpcompile.setter.deduction.groups import Group
 from cpcompile.setter.deduction.houses import House
-from cpcompile.setter.deduction.marks import Changes, Marks, Premise, Reason, is_open, union
+from cpcompile.setter.deduction.marks import (
+    Changes,
+    Marks,
+    Premise,
+    Reason,
+    is_open,
+    lost_by,
+    union,
+)
 from cpcompile.setter.deduction.shapes import Circuit, Connected, Point, Runs, Sighted
 from cpcompile.setter.deduction.sums import Sum
 from cpcompile.setter.deduction.wording.phrases import Phrases, counted, listed
 
-_MOST_WAYS, _MOST_TERMS, _LONGEST_GROUNDS = 4, 5, 110
+_MOST_WAYS, _MOST_TERMS, _LONGEST_GROUNDS, _FEW_CANDIDATES = 4, 5, 110, 4
 
 
 def shape(say: Phrases, part: Sighted, marks: Marks, changes: Changes) -> tuple[str, Sequence[int]]:
@@ -79,12 +87,17 @@ def _known(say: Phrases, known: Changes, marks: Marks) -> str:
     lost = reduce(or_, (declared[each] & ~mask for each, mask in known.items()), 0)
     if (
         known
+        and all(is_open(marks[each]) for each in known)
         and not union(marks, known) & lost
         and lost.bit_count() < declared[min(known)].bit_count() / 3
     ):
         return say.fact(list(known), lost, False)
-    filled = {each: mask if is_open(marks[each]) else marks[each] for each, mask in known.items()}
-    return say.facts(filled, declared) if known else ""
+    return say.facts(_as_seen(known, marks), declared) if known else ""
+
+
+def _as_seen(known: Changes, marks: Marks) -> Changes:
+    """A variable with few candidates is cited with just those, even if less would do."""
+    return {v: marks[v] if marks[v].bit_count() <= _FEW_CANDIDATES else known[v] for v in known}
 
 
 def _columns(
@@ -99,7 +112,8 @@ def _columns(
     for origin, column, _ in (each.premises[0] for each in columns):
         assert column is not None
         spelled = say.book.sums[origin].spelled(column)
-        parts.append(f"{say.rule(Premise(origin, column))} from the right: {spelled}")
+        place, _, line = say.rule(Premise(origin, column)).partition(" of ")
+        parts.append(f"{f'{line}, ' * bool(line)}{place} from the right: {spelled}")
         for carry, (owner, into) in say.book.carries.items() if not columns[1:] else ():
             if owner == origin:
                 names[carry] = "the carry in" if into == column else "the carry out"
@@ -108,10 +122,13 @@ def _columns(
         known = [each for each in scope if not is_open(marks[each])]
         clauses = [say.fact([each], marks[each]) for each in known]
         narrowed = {each: mask for each, mask in grounds.items() if each not in known}
-        clauses += [say.facts(narrowed, say.book.declared)] if narrowed else []
+        clauses += [say.facts(_as_seen(narrowed, marks), say.book.declared)] if narrowed else []
         clauses += dict.fromkeys(say.rule(each) for each in used if each.column is None)
-        since = f"Since {listed(clauses)}," if clauses else "So"
-        return f"in {'; and in '.join(parts)}. {since} {say.facts(changes, marks)}."
+        place, so = f"in {'; and in '.join(parts)}.", f"So {say.facts(changes, marks)}."
+        if not clauses:
+            return f"{place} {so}"
+        is_nested = any("," in each or " and " in each for each in clauses)
+        return f"{place} We know that {'; '.join(clauses) if is_nested else listed(clauses)}. {so}"
 
 
 def limit_reached(part: Reason, marks: Marks) -> list[int]:
@@ -199,14 +216,24 @@ def _total(say: Phrases, part: Sum, reason: Reason, marks: Marks, changes: Chang
         return text
     if is_plain and not is_count and (ways := _listed_ways(say, reason, marks)):
         sets = sorted({tuple(sorted(way)) for way in ways})
-        if len(sets) <= _MOST_WAYS:
+        # Unordered, the ways must not seem to allow a value that the step takes away.
+        lost = say.book.scale.listed(lost_by(marks, changes))
+        is_clear = len(sets) == 1 or not {*lost}.intersection(chain(*sets))
+        if len(sets) <= _MOST_WAYS and is_clear and not _has_twins(say, undecided, ways):
             return f"{text}, and only {listed((' + '.join(map(str, s)) for s in sets), 'or')} fits"
+    others = {each: marks[each] for each in undecided if each not in changes}
+    if len(undecided) == 2 and others and not is_count:
+        return f"{text}, and {say.facts(others, say.book.declared)}"
     if reason is part and part.by_bounds(marks) == part.narrow(marks):
         spare = min(total - low, high - total)
         end = "least" if (spare == total - low) == (sign > 0) else "most"
-        near = f"only {spare} {'above' if end == 'least' else 'below'} " * bool(spare)
-        return f"{text}, which is {near}the {end} that is possible" if total or spare else text
+        if not spare:
+            return f"{text}, which is the {end} that is possible" if total else text
+        bound = total * sign + (spare if end == "most" else -spare)
+        return f"{text}, and the {end} that they can make is {bound}" if bound else text
     how = _parity(say, part, marks, changes) or _ways(say, reason, marks, changes)
+    if not how and len(undecided) == 2:
+        how = say.facts({each: marks[each] for each in undecided}, say.book.declared)
     return f"{text}, and {how or 'every way to do that agrees'}"
 
 
@@ -233,6 +260,14 @@ def _listed_ways(say: Phrases, reason: Reason, marks: Marks) -> list[tuple[int, 
     return [tuple(way[place] for place in places) for way in group.ways(marks, 1000) or ()]
 
 
+def _has_twins(say: Phrases, variables: Sequence[int], ways: Sequence[Sequence[int]]) -> bool:
+    """Whether some way repeats a value in a house. A solver would never list that."""
+    shared = combinations(enumerate(variables), 2) if ways else ()
+    houses = say.start.houses_of
+    twins = [(i, j) for (i, one), (j, other) in shared if {*houses[one]} & {*houses[other]}]
+    return any(way[i] == way[j] for way in ways for i, j in twins)
+
+
 def _ways(say: Phrases, reason: Reason, marks: Marks, changes: Changes) -> str:
     undecided = [each for each in reason.scope if is_open(marks[each])]
     if len(undecided) < 2 or say.items.intersection(undecided):
@@ -240,11 +275,8 @@ def _ways(say: Phrases, reason: Reason, marks: Marks, changes: Changes) -> str:
     ways = _listed_ways(say, reason, marks)
     if len(ways) == 1:
         return "only one way fits"
-    shared = combinations(enumerate(undecided), 2) if ways else ()
-    houses = say.start.houses_of
-    twins = [(i, j) for (i, one), (j, other) in shared if {*houses[one]} & {*houses[other]}]
-    if any(way[i] == way[j] for way in ways for i, j in twins):
-        return ""  # A solver would never list these.
+    if _has_twins(say, undecided, ways):
+        return ""
     order = ", ".join(say.words[each] for each in undecided)
     if ways and len(ways) <= _MOST_WAYS and len(undecided) <= _MOST_TERMS:
         if any(each in say.edges for each in undecided):
