@@ -15,9 +15,9 @@ _STORE = """(stored) => {
 def shared_workbench(tmp_path_factory, cache_of_its_own):
     folder = tmp_path_factory.mktemp("outside") / "folder"
     folder.mkdir()
-    # So that even on a busy machine a stopped job reports what it found.
-    limits = {"grace": PATIENCE_SECONDS, "overtime": PATIENCE_SECONDS}
-    with Workbench(folder, linger=6, **limits) as workbench:
+    # So that even on a busy machine a stopped job reports what it found, and a reload is in time.
+    limits = dict.fromkeys(("grace", "overtime", "linger"), PATIENCE_SECONDS)
+    with Workbench(folder, **limits) as workbench:
         yield workbench
 
 
@@ -30,13 +30,13 @@ def workbench(shared_workbench):
 
 
 # Not for the session: Playwright holds this thread's event loop while it runs.
-@pytest.fixture(scope="module")
-def window():
+@pytest.fixture(scope="package")
+def window(shared_workbench):
     require("chromium", "playwright")
     from playwright.sync_api import expect
 
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with chromium() as browser:
+    with chromium("--process-per-site") as browser:
         # One window for all the tests, since opening one costs more than most of them.
         window = browser.new_context(
             reduced_motion="reduce",
@@ -44,7 +44,8 @@ def window():
             permissions=["clipboard-read", "clipboard-write"],
         )
         window.set_default_timeout(PATIENCE_SECONDS * 1000)
-        window.new_page()
+        # This tab keeps alive the process that the others share, with its compiled scripts.
+        window.new_page().goto(f"{shared_workbench.url}icon.svg")
         yield window
 
 

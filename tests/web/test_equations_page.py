@@ -6,7 +6,7 @@ from itertools import product
 
 from tests.helpers import ENDLESS, classic
 from tests.web.pages import downloaded, expect, headline, lines, opened, type_at_the_end
-from tests.web.workbench import eventually, press
+from tests.web.workbench import Workbench, eventually, press
 
 # Three pixels by two.
 PICTURE = base64.b64decode("R0lGODdhAwACAIAAAAAAAAAAACwAAAAAAwACAAAIBgABCBwYEAA7")
@@ -65,16 +65,16 @@ def test_solve_a_logic_file_and_convert_it(visit, workbench):
     expect(page.locator(".cm-line").first).to_have_text("category Who: Ada, Bo")
 
 
+def start_counting(page):
+    page.get_by_label("Engine").select_option("incremental")
+    page.get_by_label("Time limit").select_option("1 hour")
+    press(page, "Count")
+    expect(page.locator(".activity")).to_contain_text(re.compile(r"\d\d found"))
+
+
 def test_stop_a_long_count_while_another_tab_works(visit, workbench):
     page = opened(visit, workbench, ENDLESS)
-
-    def start_counting():
-        page.get_by_label("Engine").select_option("incremental")
-        page.get_by_label("Time limit").select_option("1 hour")
-        press(page, "Count")
-        expect(page.locator(".activity")).to_contain_text(re.compile(r"\d\d found"))
-
-    start_counting()
+    start_counting(page)
     page.get_by_role("tab", name="send-more-money").click()
     expect(page.locator(".tab .running")).to_have_text("puzzle")
     press(page, "Solve")
@@ -85,16 +85,20 @@ def test_stop_a_long_count_while_another_tab_works(visit, workbench):
     expect(page.locator(".running")).to_have_count(0)
     eventually(workbench.is_at_rest)
 
-    start_counting()
+    start_counting(page)
     page.wait_for_timeout(1000)
     press(page, "Close puzzle")
     press(page, "Stop it")
     eventually(workbench.is_at_rest)
-    press(page, "puzzle")
-    expect(page.locator("h1")).to_have_text("puzzle")
-    start_counting()
-    page.close()
-    eventually(workbench.is_at_rest)
+
+
+def test_a_closed_window_ends_its_search(window, tmp_path):
+    with Workbench(tmp_path, linger=0.2) as workbench:
+        with window.new_page() as page:
+            page.goto(workbench.url)
+            page.locator(".cm-content").fill(ENDLESS)
+            start_counting(page)
+        eventually(workbench.is_at_rest)
 
 
 def test_save_and_reopen(visit, workbench):

@@ -134,12 +134,12 @@ def require(program, package):
 
 
 @contextmanager
-def chromium():
+def chromium(*flags):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         path = shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+        yield playwright.chromium.launch(executable_path=path, args=[*QUIET_BROWSER, *flags])
 
 
 def press(page, name):
