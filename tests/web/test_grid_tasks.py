@@ -116,6 +116,20 @@ def test_the_steps_on_a_board_leave_out_helper_arrays_and_fill_in_every_cell():
     assert found["fixed"]["CELL[2,1]"] == 0  # A tree stands there.
 
 
+def test_a_conflict_marks_clues_whose_rules_have_no_name_or_else_quotes_the_rules():
+    text = """given clue; let cell[2, 2] in 1..2; distinct(cell[1, *])
+for r in 1..2, c in 1..2:
+  if clue[r, c] <> "":
+    cell[r, c] = clue[r, c]
+data clue:
+  1 1
+  2 ."""
+    picture = task("verify", text=text)["conflict"]["picture"]
+    assert re.findall('"highlight" data-name="(.*?)"', picture) == ["CLUE[1,1]", "CLUE[1,2]"]
+    found = task("verify", text="rules: hitori\ndata clue:\n  1 1\n  1 1")
+    assert "the repeated 1" in found["conflicting_rules"]
+
+
 def test_a_players_regions_may_have_any_numbers():
     def judged(*rows):
         guesses = {

@@ -268,6 +268,12 @@ def test_draw_a_loop_by_mouse_keyboard_and_touch_on_a_phone(visit, workbench):
     expect(headline(page)).to_have_text("Solved!")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
+    press(page, "Clear")
+    page.set_viewport_size({"width": 360, "height": 340})
+    press(page, "Hint")
+    expect(headline(page)).to_have_text("Hint")
+    expect(page.locator(".game .grid-picture")).to_be_in_viewport(ratio=0.95)
+
 
 def test_a_new_puzzle_opens_ready_to_play(visit):
     page = visit()

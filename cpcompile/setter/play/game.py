@@ -16,6 +16,7 @@ from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
 from cpcompile.setter.deduction.walkthrough import next_steps
 from cpcompile.setter.deduction.wording.phrases import Phrases, listed
 from cpcompile.setter.drawing.picture import MARKS
+from cpcompile.setter.explanation.finding import clue_name
 from cpcompile.setter.play.boards import array_of, entry_name, playing_board
 from cpcompile.setter.play.fields import Field, variable_fields
 from cpcompile.source.grammar import upper_case
@@ -235,6 +236,8 @@ class Game:
         found: dict[str, list[Any]] = {}
         for rule in self._instance.analysis.rules:
             found.setdefault(rule.origin.name or rule.origin.place, []).append(rule)
+            if rule.origin.clue and (name := clue_name(rule.origin)) != rule.origin.name:
+                found.setdefault(name, []).append(rule)
         return found
 
     def _row_names(self) -> Solution:

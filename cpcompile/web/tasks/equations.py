@@ -159,7 +159,9 @@ def _quick_conflict(request: Request, outcome: Outcome) -> dict[str, object]:
             progress=request.progress,
             cancel=request.budget,
         )
-        return _conflict(request, found)
+        # Where no clue is to blame, the explanation's second paragraph has the rules that are.
+        rules = found.text.split("\n\n")[1:2] if found.conflict else []
+        return _conflict(request, found) or {"conflicting_rules": "".join(rules)}
     return {}
 
 

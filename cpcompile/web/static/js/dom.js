@@ -34,7 +34,7 @@ function filled(create, spec, parts) {
   return show(element, parts);
 }
 
-export function setStyle(element, properties) {
+function setStyle(element, properties) {
   for (const [name, value] of Object.entries(properties)) element.style.setProperty(name, value);
 }
 

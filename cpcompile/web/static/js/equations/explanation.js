@@ -17,8 +17,8 @@ const STOPS = {
 };
 
 /** The grid with the clues that cannot all hold marked on it, and unless `isNamed`, their names. */
-export function conflictOf({ conflict }, isNamed = false) {
-  if (!conflict) return null;
+export function conflictOf({ conflict, conflicting_rules }, isNamed = false) {
+  if (!conflict) return conflicting_rules ? h("pre.reasons", conflicting_rules) : null;
   const { clues, picture } = conflict;
   const claim = clues.length > 1 ? "These clues cannot all hold:" : "This clue cannot hold:";
   const names = [

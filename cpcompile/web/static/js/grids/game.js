@@ -77,7 +77,10 @@ export function gameFor(puzzle) {
     await puzzle.settle();
     await puzzle.read();
     await load();
-    if (isCurrent()) return pane.run("judge", { guesses: guesses(), hint });
+    if (!isCurrent()) return;
+    await pane.run("judge", { guesses: guesses(), hint });
+    // On a narrow screen, a long hint would push what it lights up out of sight.
+    if (judged.steps.length) holder.scrollIntoView({ block: "nearest" });
   }
 
   function present(question) {

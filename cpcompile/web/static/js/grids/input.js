@@ -281,7 +281,9 @@ export class GridInput {
 
   #onKey(event) {
     const { key, ctrlKey, metaKey, altKey, shiftKey } = event;
-    if (ctrlKey || metaKey || altKey || !this.cursor) return;
+    // After an Undo, the next digit starts a number of its own.
+    if (ctrlKey || metaKey || altKey) return void (this.#typed.text = "");
+    if (!this.cursor) return;
     const from = this.cursor;
     const { input } = from.field;
     const to = neighbour(this.places, from, key, this.#goal);
