@@ -3,10 +3,10 @@
 Give it folders of puzzles, or text files with a puzzle on each line.
 """
 
+import argparse
 import json
 import statistics
 import subprocess
-import sys
 import time
 from collections import Counter
 from pathlib import Path
@@ -14,7 +14,6 @@ from pathlib import Path
 from benchmarks.timing import CPCOMPILE, report
 
 BASELINE = ["-e", "SEND + MORE = MONEY"]
-RUNS = 3
 
 
 def verified(arguments):
@@ -31,11 +30,15 @@ def puzzles(path):
 
 
 def main():
-    for path in map(Path, sys.argv[1:]):
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+", type=Path)
+    parser.add_argument("--runs", type=int, default=3)
+    options = parser.parse_args()
+    for path in options.paths:
         rows, pairs = [], Counter()
         for name, arguments in puzzles(path).items():
             # Each run has a baseline of its own, so that a busy moment costs both alike.
-            runs = [(verified(BASELINE)[0], *verified(arguments)) for _ in range(RUNS)]
+            runs = [(verified(BASELINE)[0], *verified(arguments)) for _ in range(options.runs)]
             ratio = statistics.median(seconds / baseline for baseline, seconds, _ in runs)
             engines = [(outcome["engine"], outcome["confirmed_by"]) for *_, outcome in runs]
             pairs.update(engines)

@@ -12,8 +12,7 @@ import sys
 import time
 from collections import Counter
 
-from timing import report
-
+from benchmarks.timing import report
 from cpcompile.core.budget import Budget
 from cpcompile.questions.load import loaded
 from cpcompile.setter.deduction.rulebook import Rulebook

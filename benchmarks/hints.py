@@ -3,18 +3,15 @@
 import argparse
 import os
 import statistics
-import sys
 from pathlib import Path
 
-from timing import process, report
-
-COMMAND = [sys.executable, "-m", "cpcompile"]
+from benchmarks.timing import CPCOMPILE, process, report
 
 
 def timed(*arguments):
     """Seconds on the clock and on the processor. A busy machine spoils only the first."""
     before = os.times()
-    process(*COMMAND, *arguments)()
+    process(*CPCOMPILE, *arguments)()
     after = os.times()
     used = after.children_user + after.children_system
     return after.elapsed - before.elapsed, used - before.children_user - before.children_system

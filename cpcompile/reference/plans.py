@@ -45,9 +45,9 @@ def one_equation_at_a_time(program: Program, keep_order: bool, budget: Budget) -
             step_of |= dict.fromkeys(new, len(steps))
             steps.append(Stage(new, []))
     steps = steps or [Stage([], [])]
-    # The side rules go first within a step, because they are the cheapest.
-    pairs = list(zip(tests, needs, strict=True))
-    for code, names in pairs[leaders:] + pairs[:leaders]:
+    # Within a step, last digits rule out the most. The side rules are the cheapest of the rest.
+    pairs, stated = list(zip(tests, needs, strict=True)), len(program.equations)
+    for code, names in pairs[stated:] + pairs[:stated]:
         steps[max((step_of[name] for name in names), default=0)].tests.append(code)
     return steps
 
