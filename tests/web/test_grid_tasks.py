@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import product
 
 import pytest
 
@@ -195,6 +196,26 @@ def test_any_of_several_solutions_solves_it_and_cells_left_empty_count_as_empty(
     assert (found["holds"], found["is_solved"]) == (True, False)
     found = task("judge", text=text, guesses={"CELL[1,1]": 1, "CELL[2,3]": 1, "CELL[2,2]": 1})
     assert (found["wrong"], found["certainty"]) == (["CELL[2,2]"], "nearest")
+
+
+@pytest.mark.parametrize("extra", ["", "answer a[1, 1]", "let X in 0..1; X >= a[1, 1]"])
+def test_check_agrees_with_brute_force(extra):
+    chance, names = random.Random(extra), [f"A[{r},{c}]" for r in (1, 2) for c in (1, 2, 3)]
+    grids = [dict(zip(names, values, strict=True)) for values in product((0, 1), repeat=6)]
+    for _ in range(4):
+        sums = [(chance.sample(names, 3), chance.randint(1, 2)) for _ in range(3)]
+        rules = [f"{' + '.join(terms)} = {total}" for terms, total in sums]
+        text = "\n".join(["let a[2, 3] in 0..1", "draw: cells a", *rules, extra])
+        solutions = [g for g in grids if all(sum(map(g.get, terms)) == k for terms, k in sums)]
+        guesses = dict(chance.sample(list(chance.choice(solutions or grids).items()), 5))
+        guesses[chance.choice(names)] = 1
+        found = task("judge", text=text, guesses=guesses)
+        changes = [{n for n in guesses if each[n] != guesses[n]} for each in solutions]
+        assert found["holds"] == any(guesses.items() <= each.items() for each in solutions)
+        assert found["is_solved"] == (dict.fromkeys(names, 0) | guesses in solutions)
+        if solutions:
+            assert set(found["wrong"]) in changes
+            assert len(found["wrong"]) == min(map(len, changes))
 
 
 def test_a_check_that_runs_out_of_time_says_nothing_of_the_values():
