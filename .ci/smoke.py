@@ -4,6 +4,7 @@
 only cpcompile. With `--everything`, a command or a job that has no line here is a failure.
 """
 
+import importlib.util
 import json
 import os
 import shlex
@@ -30,6 +31,8 @@ FILES = {
     "two.prb": f"expect: 7 solutions\n{TWO}",
     "words.txt": "send more money",
 }
+HAS_PDF_EXTRA = all(map(importlib.util.find_spec, ("reportlab", "uharfbuzz")))
+BOOKLET = (0, "wrote 2 puzzles") if HAS_PDF_EXTRA else (2, "pdf extra")
 
 # The arguments, the exit code, and some of the output. They run in order, in a folder with FILES.
 COMMANDS = [
@@ -45,6 +48,8 @@ COMMANDS = [
     ("explain two.prb", 1, "7 solutions"),
     ("invent words.txt --total money", 0, MONEY),
     ("invent --rules kenken --size 4 --limit 30 --workers 2 --save made", 0, "kenken-easy"),
+    ("invent --like made/kenken-easy.prb --json", 0, '"difficulty"'),
+    ("draw made/kenken-easy.prb money.prb -o book.pdf", *BOOKLET),
     ("puzzle sliding fifteen", 0, "optimal"),
     (f"sudoku -e {GRID}", 0, "4 7 3 | 5 6 8 | 2 1 9"),
 ]

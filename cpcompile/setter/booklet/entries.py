@@ -1,5 +1,6 @@
 """A puzzle as a booklet shows it: solved, graded and drawn."""
 
+import re
 from typing import NamedTuple
 
 from cpcompile.core.budget import Budget, Stopped
@@ -40,5 +41,8 @@ def entry_of(instance: Instance, verdict: Outcome, budget: Budget) -> Entry:
         budget.check()
     stated = (each.settings.get("description", "") for each in named_rules(source.document, budget))
     rules = " ".join(" ".join([*stated, source.settings.description]).split())
+    size = analysis.declarations.expander.named.get("N")
+    if type(size) is int and re.search(r"\bN\b", rules):
+        rules += f" Here N is {size}."
     pictures = plan.picture(), plan.picture(solution)
     return Entry(source.settings.title, rules, difficulty, is_unique, *pictures)
