@@ -5,18 +5,20 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from cpcompile.compiler.frontend.analysis import Analysis
 from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.compiler.frontend.values import Value
 from cpcompile.core.budget import Budget
 from cpcompile.setter.deduction.board import Board
 from cpcompile.setter.deduction.marks import Deduction, freedom
-from cpcompile.setter.deduction.rulebook import Rulebook
+from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
 from cpcompile.setter.deduction.solver import Difficulty, Solver, difficulty_of
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.invention.grids.entries import Values
 from cpcompile.setter.invention.grids.grounding import Grounding, Reshaped
 from cpcompile.setter.invention.grids.model import Assignment, Model, Undecided
 from cpcompile.setter.invention.grids.snapshot import Snapshot
+from cpcompile.setter.invention.words import refusal
 from cpcompile.source.model import Source
 from cpcompile.source.origin import Origin
 
@@ -56,19 +58,38 @@ class _Patience(Budget):
         self._outer.check()
 
 
+def book_of(analysis: Analysis, budget: Budget) -> Rulebook:
+    try:
+        return Rulebook(analysis, budget)
+    except TooWide as error:
+        raise refusal(f"steps cannot grade these puzzles, since {error}", "rules") from None
+
+
 def steps_of(
     book: Rulebook, solution: Assignment, below: float, without: Collection[Origin] = ()
 ) -> Steps:
     """Take every step that costs less than `below`. They hold in every solution."""
-    budget, looks = book.budget, _LOOKS_FOR_A_VARIABLE * max(book.size, _FEW_VARIABLES)
-    book.budget = _Patience(looks * (3 if below > CASES else 1), budget)
-    board, taken = Board(book, {}, without), list[Deduction]()
-    with suppress(Undecided):
-        taken.extend(Solver(board, solution).deductions(below))
-    book.budget, marks, bit = budget, board.marks, book.scale.bit
+    board = Board(book, {}, without)
+    taken, marks, bit = _taken(board, solution, below), board.marks, book.scale.bit
     left = [k for k in range(book.size) if marks[k] != bit[solution[book.names[k]]]]
     left = left or [k for k in range(book.size) if not board.is_filled[k]]
     return Steps(difficulty_of(taken), [book.names[k] for k in left], freedom(marks, left))
+
+
+def doubt_of(book: Rulebook, below: float) -> float:
+    """As in `Steps`, for rules that may have any number of solutions."""
+    _taken(board := Board(book, {}), {}, below)
+    return 0 if board.is_broken else freedom(board.marks, range(book.size))
+
+
+def _taken(board: Board, solution: Assignment, below: float) -> list[Deduction]:
+    book, taken = board.book, list[Deduction]()
+    budget, looks = book.budget, _LOOKS_FOR_A_VARIABLE * max(book.size, _FEW_VARIABLES)
+    book.budget = _Patience(looks * (3 if below > CASES else 1), budget)
+    with suppress(Undecided):
+        taken.extend(Solver(board, solution).deductions(below))
+    book.budget = budget
+    return taken
 
 
 def conditions_of(rules: Sequence[GroundRule]) -> list[Value]:
@@ -125,7 +146,7 @@ class Bench:
         return self._blank[2]
 
     def book(self, rules: Sequence[GroundRule]) -> Rulebook:
-        return Rulebook(self.grounding.analysis_of(rules), self.budget)
+        return book_of(self.grounding.analysis_of(rules), self.budget)
 
     def _built(self, data: Values) -> tuple[Grounding, Model]:
         grounding = Grounding(self.source, data, self.varying, self.budget)

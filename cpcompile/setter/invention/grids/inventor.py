@@ -20,6 +20,7 @@ from cpcompile.questions.verify import Verification
 from cpcompile.runtime.threads import in_order
 from cpcompile.setter.deduction.solver import GRADES, Grade
 from cpcompile.setter.invention.finds import Invention
+from cpcompile.setter.invention.grids.bench import book_of
 from cpcompile.setter.invention.grids.entries import Place
 from cpcompile.setter.invention.grids.model import Assignment
 from cpcompile.setter.invention.grids.setter import Order, Result, Setter
@@ -164,6 +165,7 @@ class GridInventor:
         if analysis.objective or analysis.clues:
             thing = "an objective" if analysis.objective else "a knowledge clue"
             raise refusal(f"{shortened(name, 200)} has {thing}, so steps cannot grade it", "like")
+        book_of(analysis, self._budget)  # It refuses variables that have too many values.
         outcome = Verification(sample, EngineOptions(workers=1), self._budget).verify(confirm=False)
         if outcome.stopped:
             raise Stopped("time limit" if outcome.stopped == "time limit" else "interrupted")

@@ -17,7 +17,6 @@ from cpcompile.core.diagnostics import PuzzleError, TextError
 from cpcompile.setter.invention.grids.drafts import SOLUTION
 from cpcompile.setter.invention.grids.entries import Values
 from cpcompile.setter.invention.grids.grounding import names_in
-from cpcompile.source.grammar import upper_case
 from cpcompile.source.model import Label, Source, Statement
 
 LUCK = "PICKED_NUMBER"
@@ -178,7 +177,3 @@ class Frame(dict[str, Value]):
             message = f"this needs whole numbers from {low:,} to {high:,}"
             raise self._language.refusal(expression.clause.statement, message)
         return found
-
-
-def name_of(statement: Statement) -> str:
-    return upper_case(statement.text)

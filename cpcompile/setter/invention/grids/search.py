@@ -10,7 +10,7 @@ from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.core.diagnostics import PuzzleError
 from cpcompile.setter.deduction.solver import GRADES, Difficulty, Grade
 from cpcompile.setter.deduction.techniques import CASES
-from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of, steps_of
+from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of, doubt_of, steps_of
 from cpcompile.setter.invention.grids.drafts import Clue, Draft, Maker
 from cpcompile.setter.invention.grids.entries import Place, Values, place_of
 from cpcompile.setter.invention.grids.model import Assignment, Conflict, Undecided
@@ -22,6 +22,8 @@ _GUIDING = GRADES["medium"]
 _MUCH_NEARER = 0.85
 _AMBIGUOUS = 1e6
 """A draft with several solutions is further from sound than any with one."""
+_VAGUE, _MANY_DIFFERING = 2e6, 20
+"""Where so many variables differ, a small change leaves as many. The candidates left show more."""
 _LEAST_PATIENCE, _DETOUR, _WANDERINGS_FOR_A_VARIABLE = 40, 3, 5
 
 
@@ -168,12 +170,19 @@ class Search:
             return Trial(draft, ())
         model, conditions, differing = bench.model, conditions_of(rules), list[str]()
         worst = last.distance if last else math.inf
+        vagueness = self._vagueness(rules) if _VAGUE <= worst < math.inf else 0
+        if vagueness > worst:
+            return Trial(draft, ())
         try:
             wishes = [each for each in draft.solution.items() if each[0] in model.variables]
             solution = model.solution(conditions, wishes, EFFORT)
             for names in model.rivals(conditions, solution, EFFORT):
                 if _AMBIGUOUS + len(differing := differing + names) > worst and not is_lenient:
                     return Trial(draft, ())
+                if len(differing) > _MANY_DIFFERING and worst >= _VAGUE and not groups:
+                    distance = vagueness or self._vagueness(rules)
+                    doubts = list(map(place_of, differing))
+                    return Trial(draft, doubts, distance, data, groups, solution)
         except Conflict as conflict:
             is_wanted = not (last and last.solution)
             return Trial(draft, blamed(model, conflict) if is_wanted else ())
@@ -184,6 +193,9 @@ class Search:
             doubts = list(map(place_of, differing))
             return trial._replace(doubts=doubts, distance=_AMBIGUOUS + len(differing))
         return trial if groups and not is_graded else self._graded(trial, rules, worst)
+
+    def _vagueness(self, rules: list[GroundRule]) -> float:
+        return _VAGUE + doubt_of(self._bench.book(rules), _GUIDING)
 
     def _graded(self, trial: Trial, rules: list[GroundRule], worst: float) -> Trial:
         """Slow steps are tried only if the quick ones get much further than at the last failure."""

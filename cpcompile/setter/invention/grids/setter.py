@@ -11,10 +11,9 @@ from cpcompile.core.outcome import Solution
 from cpcompile.engines.instance import Instance
 from cpcompile.questions.load import loaded
 from cpcompile.questions.solutions import solution_maker
-from cpcompile.setter.deduction.rulebook import Rulebook
 from cpcompile.setter.deduction.solver import GRADES, Difficulty, Grade
 from cpcompile.setter.invention.grids import steps
-from cpcompile.setter.invention.grids.bench import Bench, Steps, steps_of
+from cpcompile.setter.invention.grids.bench import Bench, Steps, book_of, steps_of
 from cpcompile.setter.invention.grids.drafts import SOLUTION, Maker, Plan
 from cpcompile.setter.invention.grids.entries import STATEMENTS, Place, Values
 from cpcompile.setter.invention.grids.model import Assignment
@@ -114,7 +113,7 @@ class Setter:
             instance = self._loaded(data)
         except PuzzleError:
             return Steps.none(solution)
-        found = steps_of(Rulebook(instance.analysis, self._budget), solution, self._band.high)
+        found = steps_of(book_of(instance.analysis, self._budget), solution, self._band.high)
         self._solved = self._solved if found.open else (data, instance, found, solution)
         return found
 
