@@ -257,6 +257,8 @@ def test_json_and_saved_files(tmp_path):
         ("--rules sudoku --size 4x6", "these puzzles are square"),
         ("--rules sudoku --size nine", "'nine' is not a size"),
         ("--rules sudokku", "did you mean 'sudoku'"),
+        ("--rules sudoku --size 4 --set box_height=3", "boxes of 3 rows do not fit"),
+        ("--rules sudoku --size 4 --set boxheight=2", "no statement uses the data BOXHEIGHT"),
         ("--rules diagonal", "is a variant"),
         ("--rules sudoku --vary clue", "give one with --like"),
         ("--rules sudoku --base 8", "only to word sums"),

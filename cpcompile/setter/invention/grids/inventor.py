@@ -32,6 +32,8 @@ from cpcompile.source.model import Document
 from cpcompile.source.reader import Supplied
 
 _TRIES_AHEAD = 8
+_REFUSALS = 20
+"""If the rules refuse so many first tries for one reason, the request is at fault."""
 _SECONDS_ALONE = 0.3
 """A child process takes longer to start than many orders take to fill."""
 PATIENCE = ((1_000, 0), (20, 60), (0, 600))
@@ -114,6 +116,11 @@ class GridInventor:
                 elif result:
                     self._misses[_miss(result)] += 1
                     self.checked += 1
+                    if (
+                        result.complaint
+                        and self._misses[_miss(result)] == self.checked == _REFUSALS
+                    ):
+                        raise refusal(result.complaint, "rules", "every try was refused for this")
                 missed, waited = self._misses.total(), time.monotonic() - since
                 if not self._is_timed and any(missed >= n and waited >= s for n, s in PATIENCE):
                     raise TimeoutError(f"it gave up before {self.awaited}")
@@ -177,7 +184,7 @@ class GridInventor:
         return by_entry(analysis, outcome.solutions[0])
 
 
-_MISSES = ("found before", "not unique or too hard")
+_MISSES = ("found before", "without one solution or too hard")
 
 
 def document_naming(rules: Any, budget: Budget) -> Document:

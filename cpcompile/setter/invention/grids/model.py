@@ -100,7 +100,12 @@ class Model:
             last = next((k for k in reversed(range(len(wanted))) if wanted[k] in core), None)
             if last is None:
                 raise Conflict([each for each in conditions if self._literals.get(each) in core])
-            del wanted[last]
+            # Each later wish that the earlier ones rule out would take a question of its own.
+            _, implied = pysolvers.minisat22_propagate(
+                self._solver.handle, rules + wanted[:last], 0, 0
+            )
+            refused = {-literal for literal in implied}
+            wanted[last:] = [each for each in wanted[last + 1 :] if each not in refused]
 
     def rivals(
         self, conditions: Sequence[Value], solution: Assignment, effort: int

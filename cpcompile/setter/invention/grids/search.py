@@ -76,8 +76,13 @@ class Search:
         self._odds = {k: [1, 2] for k, step in enumerate(maker.steps) if step.can_vary}
         """How often changing each step has helped, and how often it was tried."""
         self._too_hard = math.inf
-        self.complaint: str | None = None
-        """What the rules last had against a draft."""
+        self._complaint: str | None = None
+        self._is_any_taken = False
+
+    @property
+    def complaint(self) -> str | None:
+        """What the rules last had against a draft, if they took none."""
+        return None if self._is_any_taken else self._complaint
 
     def run(self, sample: Assignment | None) -> tuple[Values, Difficulty] | None:
         """The puzzle that came nearest to the band. `sample` is the sample's solution."""
@@ -159,15 +164,16 @@ class Search:
     ) -> Trial:
         """If it has clues to thin out, and `is_graded` is false, one solution is enough."""
         if draft.unfit:
-            self.complaint = draft.unfit.complaint or self.complaint
+            self._complaint = draft.unfit.complaint or self._complaint
             return Trial(draft, draft.unfit.places)
         data, groups = self._maker.fullest(draft)
         bench = self._bench
         try:
             rules = bench.rules(data, checks=True)
         except PuzzleError as error:
-            self.complaint = error.diagnostics[0].message
+            self._complaint = error.diagnostics[0].message
             return Trial(draft, ())
+        self._is_any_taken = True
         model, conditions, differing = bench.model, conditions_of(rules), list[str]()
         worst = last.distance if last else math.inf
         vagueness = self._vagueness(rules) if _VAGUE <= worst < math.inf else 0
@@ -201,7 +207,8 @@ class Search:
         """Slow steps are tried only if the quick ones get much further than at the last failure."""
         high = self._band.high
         steps = quick = steps_of(self._bench.book(rules), trial.solution, min(high, _GUIDING))
-        distance = quick.doubt + 1
+        # Of drafts that the steps finish with too high a score, the lower scores are nearer.
+        distance = quick.doubt + 1 if quick.open else 1 - 1 / (2 + quick.difficulty.score)
         if quick.open and high > _GUIDING and (distance < self._too_hard or not worst):
             steps = self._own_steps(trial.data, trial.solution)
             self._too_hard = distance * _MUCH_NEARER if worst else self._too_hard
