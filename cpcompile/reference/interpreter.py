@@ -127,7 +127,7 @@ class Run(Terms):
             if not entries:
                 return entries
             fixed = dict(zip(names, values, strict=True))
-            return evaluate(code, definitions, Batch([own], list(zip(entries)), fixed))[0]
+            return list(evaluate(code, definitions, Batch([own], list(zip(entries)), fixed))[0])
 
         others = [Term(Word((name,), 2), (), "number", None) for name in names]
         return self.term(
