@@ -206,6 +206,13 @@ def test_a_find_does_not_need_the_samples_rules_file(tmp_path):
             assert clue in (".", str(sum(near)))
 
 
+def test_a_samples_overridden_settings_are_written_into_its_finds():
+    text = "values: 0-9\ngiven s\nA + B = s[1]\nB + C = s[2]\nA * C = s[3]\ndata s: 23 25 143"
+    found = sound(like=cpcompile.load(text, values="11-20", leading_zeros=True))
+    assert min(found.solution.values()) > 10
+    assert found.text.startswith("title: New puzzle\n")
+
+
 def test_a_users_own_invent_lines(tmp_path):
     (rules := tmp_path / "mosaic.prb").write_text(MOSAIC + MOSAIC_RECIPE)
     assert [len(row) for row in sound(rules=rules, size=(3, 4)).solution["CELL"]] == [4, 4, 4]

@@ -78,7 +78,7 @@ class Setter:
         self._maker = Maker(plan, order.is_symmetric)
         self.has_symmetry = any(step.has_symmetry for step in plan.steps)
         self.title = template.title()
-        self._head = template.head(keeps_statements=not is_worded)
+        self._head = template.head(not is_worded, order.supplied.settings)
         self._solved: tuple[Values, Instance, Steps, Assignment] | None = None
 
     def attempt(self, number: int) -> Result:

@@ -4,7 +4,7 @@ A new puzzle's text stands alone, so it can be saved anywhere.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from cpcompile.core.budget import Budget
@@ -40,17 +40,21 @@ class Template:
         """A genre's comes last, after those of its variants."""
         named = named_rules(self._source.document, self._budget)[::-1]
         titles = (each.settings["title"] for each in named if "title" in each.settings)
-        return " ".join(titles) or f"After {self._source.settings.title}"
+        own = self._source.settings.title
+        is_untitled = own == self._source.document.name
+        after = "New puzzle" if is_untitled else f"After {own.removeprefix('After ')}"
+        return " ".join(titles) or after
 
-    def head(self, keeps_statements: bool) -> str:
-        """All but the data."""
-        source, self._seen, self._stated = self._source, set(), set()
+    def head(self, keeps_statements: bool, overrides: Mapping[str, str]) -> str:
+        """All but the data. Overridden settings become headers, in place of the text's own."""
+        source, self._seen, self._stated = self._source, set(), set(overrides)
+        headers = [f"{name.replace('_', ' ')}: {text}" for name, text in overrides.items()]
         has_rules = bool(source.included)
         own = () if keeps_statements else (each for each in source.statements if not each.file)
         dropped = {anchor.line for statement in own for anchor in statement.anchors}
         lines = self._lines(source.document, dropped, keeps_description=not has_rules)
         title = " ".join(self.title().split()).replace("#", "\\#")
-        text = "\n".join([f"title: {title}", "expect: unique", *lines])
+        text = "\n".join([f"title: {title}", "expect: unique", *headers, *lines])
         return re.sub(r"\n{3,}", "\n\n", text).rstrip()
 
     def _gather(self, document: Document, file: str) -> None:
