@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -16,6 +17,10 @@ TOUR = (
     "let next[36] in 1..36; circuit(next)\nfor a in 1..36: next[a] in [b for b in 1..36 if "
     "abs((a - 1) div 6 - (b - 1) div 6) + abs((a - 1) mod 6 - (b - 1) mod 6) = 1]"
 )
+
+
+def is_near(one, other):
+    return abs(one - other) < 2
 
 
 def count(text, **options):
@@ -141,6 +146,16 @@ def test_past_the_bound_on_memory_states_wait(monkeypatch):
 def test_a_sweep_that_explodes_soon_gives_way_to_a_search():
     outcome = count("let a[70] in 1..70; distinct(a)")
     assert (outcome.count, outcome.trials < 20_000_000) == (math.factorial(70), True)
+
+
+def test_a_small_grid_is_swept_though_the_loops_look_short():
+    rows = [row for row in product(range(6), repeat=5) if all(map(is_near, row, row[1:]))]
+    fitting = {row: [other for other in rows if all(map(is_near, row, other))] for row in rows}
+    ways = dict.fromkeys(rows, 1)
+    for _ in range(4):
+        ways = {row: sum(map(ways.get, fitting[row])) for row in rows}
+    outcome = count(LINES.format(5, "0..5") + ", two in windows(line, 2): abs(two[1] - two[2]) < 2")
+    assert (outcome.count, outcome.trials < 5_000_000) == (sum(ways.values()), True)
 
 
 def test_a_sweep_that_gets_no_memory_gives_way_to_a_search(monkeypatch):

@@ -27,8 +27,8 @@ FEW_VARIABLES = 32
 # By the model, in nanoseconds. A smaller search ends before its symmetries could be found.
 WORTH_SYMMETRY = 3e7
 WORTH_THOROUGHNESS = 2e8
-_SHORT_COST, _WORTH_A_SWEEP = 2e8, 1e11
-_LONG_SECONDS = 0.25
+_WORTH_A_SWEEP = 1e11
+_LONG_SECONDS, _FAIRLY_SHORT_SECONDS, _LEAST_UNSAMPLED_SECONDS = 0.25, 2.0, 30.0
 _USUAL_SIZE = 60
 _SECONDS_OF_A_MODEL_UNIT = 4e-9
 _MOST_PLANNING = 100_000
@@ -165,22 +165,34 @@ class LoopSchedule(Schedule):
 
     @property
     def seems_short(self) -> bool:  # type: ignore[override]
-        return (
-            self._plain.plan.cost < _WORTH_A_SWEEP and self._first.cost < _SHORT_COST * self._effort
+        """The model can be far too hopeful, so a sample has to bear it out."""
+        quick = self._quick if self._plain.plan.cost < _WORTH_A_SWEEP else None
+        return bool(
+            quick and (quick.estimate.whole or quick.estimate.seconds < _FAIRLY_SHORT_SECONDS)
         )
+
+    @cached_property
+    def _quick(self) -> Measured | None:
+        is_worth_it = self._first.cost <= WORTH_THOROUGHNESS * self._effort
+        return self._measure(self._first, is_thorough=False) if is_worth_it else None
 
     @property
     def seconds(self) -> float:
-        """If no fair sample could be taken, the model's figure has to do."""
-        sampled = super().seconds
-        return sampled if sampled < math.inf else self._first.cost * _SECONDS_OF_A_MODEL_UNIT
+        """If no fair sample could be taken, the search is long whatever the model says."""
+        if (sampled := super().seconds) < math.inf:
+            return sampled
+        # A sample shares no sub-counts, so it overrates a search that would.
+        trials = 0 if self._first.plan.remembers else self.measured[0].estimate.trials
+        cost = max(self._first.cost, trials if trials < math.inf else 0)
+        return max(cost * _SECONDS_OF_A_MODEL_UNIT, _LEAST_UNSAMPLED_SECONDS)
 
     @cached_property
     def measured(self) -> list[Measured]:
-        if self._first.cost <= WORTH_THOROUGHNESS * self._effort:
-            quick = self._measure(self._first, is_thorough=False)
-            if quick.estimate.whole or quick.estimate.seconds <= _LONG_SECONDS * self._effort:
-                return [quick]
+        quick = self._quick
+        if quick and (
+            quick.estimate.whole or quick.estimate.seconds <= _LONG_SECONDS * self._effort
+        ):
+            return [quick]
         rivals = (self.pieces(order, with_reflection=True) for order in self._orders_by_orbit())
         pieces = min(rivals, key=lambda pieces: sum(each.plan.cost for each in pieces))
         least = min(pieces[0].cost, WORTH_THOROUGHNESS)
