@@ -15,6 +15,7 @@ from cpcompile.engines.jit.frontier.race import Race
 from cpcompile.engines.jit.plan import steps
 from cpcompile.engines.jit.plan.propagation import Solved
 from cpcompile.engines.jit.plan.system import support
+from cpcompile.engines.jit.run.choice import is_like_a_grid, is_narrow
 from cpcompile.engines.jit.run.schedule import LoopSchedule, PlannedPart, in_order_of_promise
 from cpcompile.engines.jit.run.shortcuts import Shortcuts
 from cpcompile.exporters.lowering import Export
@@ -22,12 +23,16 @@ from cpcompile.exporters.model import NamedModel
 from cpcompile.runtime.machine import Cores
 from cpcompile.stages.models import condition, described, listed
 
+_SEARCH = "a search with propagation, which takes next the variable with the fewest values"
+
 
 def jit_stage(instance: Instance) -> str:
     export = Export(instance.analysis, Budget())
     flat, budget = export.exact, export.budget
     if in_order_of_promise(flat)[0] != "loops":
-        return "\n".join(_sweep_lines(flat, budget))
+        return "\n".join(_sweep_lines(_begun(flat, budget), _SEARCH))
+    if is_like_a_grid(flat) and is_narrow(race := _begun(flat, budget)):
+        return "\n".join(_sweep_lines(race, "nested loops"))
     shortcuts = Shortcuts(flat, translate(export.analysis, budget), budget)
     schedule = LoopSchedule(flat, shortcuts, 1, budget)
     (piece,) = schedule.pieces(schedule.order)
@@ -35,12 +40,17 @@ def jit_stage(instance: Instance) -> str:
     return "\n".join(_Printer(model, piece).lines())
 
 
-def _sweep_lines(flat: Flat, budget: Budget) -> Iterator[str]:
-    search = "a search with propagation, which takes next the variable with the fewest values"
+def _begun(flat: Flat, budget: Budget) -> Race | None:
     try:
         race = Race(flat, True, Cores(1), budget)
         race.advance()
     except Unsuitable:
+        return None
+    return race
+
+
+def _sweep_lines(race: Race | None, search: str) -> Iterator[str]:
+    if not race:
         yield f"# {search}"
         return
     program = race.leader.sweep.program

@@ -9,6 +9,7 @@ import pytest
 import cpcompile
 from cpcompile.engines.jit.frontier import sweep
 from cpcompile.engines.jit.frontier.sweep import Sweep
+from cpcompile.engines.jit.run import choice
 from tests import grids
 from tests.differential.check_methods import only
 
@@ -148,7 +149,9 @@ def test_a_sweep_that_explodes_soon_gives_way_to_a_search():
     assert (outcome.count, outcome.trials < 20_000_000) == (math.factorial(70), True)
 
 
-def test_a_small_grid_is_swept_though_the_loops_look_short():
+@pytest.mark.parametrize("smallest", [choice._SMALLEST_GRID, 99], ids=["at once", "after loops"])
+def test_a_small_grid_is_swept_though_the_loops_look_short(smallest, monkeypatch):
+    monkeypatch.setattr(choice, "_SMALLEST_GRID", smallest)
     rows = [row for row in product(range(6), repeat=5) if all(map(is_near, row, row[1:]))]
     fitting = {row: [other for other in rows if all(map(is_near, row, other))] for row in rows}
     ways = dict.fromkeys(rows, 1)
@@ -185,3 +188,5 @@ def test_the_plan_shows_the_order_of_a_sweep():
     lines = cpcompile.show("let a[3, 3], b[2, 4] in 0..1; loop(a, b)", "jit").split("\n")
     assert lines[0].startswith("# a sweep of 17 steps")
     assert "".join(lines[2:]).count("[") == 17
+    small = cpcompile.show(LINES.format(4, "0..1") + ": sum(line) = 2", "jit")
+    assert small.startswith("# a sweep of 16 steps")

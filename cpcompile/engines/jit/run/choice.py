@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 
-from cpcompile.compiler.flat import Flat
+from cpcompile.compiler.flat import AllDifferent, Flat
 from cpcompile.compiler.problem import Problem
 from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.diagnostics import EngineError
@@ -27,7 +27,7 @@ _SHORT_SECONDS = 0.5
 """A search that is expected to end sooner is not worth improving on."""
 _FIRST_LOOK_SECONDS = 2.0
 """How long a search is taken to be before one has been measured."""
-_NARROW_BOUND = 25
+_NARROW_BOUND, _SMALLEST_GRID = 25, 12
 _SHARE_FOR_TRYING = 0.02
 _EARLY_TRY, _LONGEST_TRY = 1.0, 60.0
 _HOPELESS_SECONDS = 1e15
@@ -58,11 +58,12 @@ class Choice:
         """A sweep that has ended, or else the search to run."""
         methods = schedule.in_order_of_promise(self._flat)
         is_promising = methods[0] != "loops"
+        if not is_promising and is_like_a_grid(self._flat):
+            is_promising = is_narrow(self._started(_SHORT_SECONDS))
         if not is_promising and (loops := self._schedule("loops")):
             if loops.seems_short and loops.seconds < _SHORT_SECONDS:
                 return loops
-            race = self._started(_SHARE_FOR_TRYING * _FIRST_LOOK_SECONDS)
-            is_promising = bool(race and race.bound < _NARROW_BOUND)
+            is_promising = is_narrow(self._started(_SHARE_FOR_TRYING * _FIRST_LOOK_SECONDS))
         if is_promising and (race := (yield from self._swept(_FIRST_LOOK_SECONDS, _EARLY_TRY))):
             return race
         best = None
@@ -158,6 +159,17 @@ class Choice:
         else:
             race.advance()
             yield
+
+
+def is_like_a_grid(flat: Flat) -> bool:
+    """If most variables must differ, a state has to hold the used values, and loops do better."""
+    size = len(flat.outputs)
+    sizes = (len(each.operands) for each in flat.constraints if isinstance(each, AllDifferent))
+    return size >= _SMALLEST_GRID and 2 * max(sizes, default=0) <= size
+
+
+def is_narrow(race: Race | None) -> bool:
+    return bool(race and race.bound < _NARROW_BOUND)
 
 
 def _seconds_left(race: Race) -> float:
