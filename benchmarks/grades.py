@@ -15,8 +15,8 @@ from collections import Counter
 from benchmarks.timing import report
 from cpcompile.core.budget import Budget
 from cpcompile.questions.load import loaded
+from cpcompile.setter.deduction.deducer import GRADES, grade
 from cpcompile.setter.deduction.rulebook import Rulebook
-from cpcompile.setter.deduction.solver import GRADES, grade
 
 # Each game's size, and the letters of its levels from the easiest.
 GAMES = {"solo": ("3x3", "tbiaeu"), "keen": ("6", "enhxu"), "towers": ("6", "ehxu")}

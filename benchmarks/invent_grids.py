@@ -20,8 +20,8 @@ import cpcompile
 from benchmarks.timing import report
 from cpcompile.core.budget import Budget
 from cpcompile.questions.load import loaded
+from cpcompile.setter.deduction.deducer import GRADES
 from cpcompile.setter.deduction.rulebook import Rulebook
-from cpcompile.setter.deduction.solver import GRADES
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.invention.grids.bench import steps_of
 

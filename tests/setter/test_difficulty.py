@@ -9,8 +9,8 @@ import cpcompile
 from cpcompile.core.budget import Budget
 from cpcompile.questions.load import loaded
 from cpcompile.setter.deduction import suppose
+from cpcompile.setter.deduction.deducer import grade
 from cpcompile.setter.deduction.rulebook import Rulebook
-from cpcompile.setter.deduction.solver import grade
 from tests.helpers import CORPUS, needs_corpus
 
 GRID = ["1...", "..2.", ".3..", "...4"]

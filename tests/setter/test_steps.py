@@ -12,10 +12,11 @@ from cpcompile.core.budget import Budget
 from cpcompile.core.diagnostics import InternalError
 from cpcompile.questions.load import loaded
 from cpcompile.questions.solutions import by_entry
-from cpcompile.setter.deduction import audit, proofs, sums, suppose, walkthrough
+from cpcompile.setter.deduction import sums, suppose, walkthrough
 from cpcompile.setter.deduction.board import Board
+from cpcompile.setter.deduction.check import audit, referee
+from cpcompile.setter.deduction.deducer import Deducer, grade
 from cpcompile.setter.deduction.rulebook import Rulebook
-from cpcompile.setter.deduction.solver import Solver, grade
 from cpcompile.setter.deduction.walkthrough import Walkthrough, next_steps
 from cpcompile.source.rules import example_of
 from tests.differential.generate import generate
@@ -41,7 +42,7 @@ def worked(puzzle, known=None, solution=None):
     instance = loaded(puzzle, {}, Budget())
     start = Board(Rulebook(instance.analysis, Budget(120)), known or {})
     solution = solution and by_entry(instance.analysis, solution)
-    deductions = list(Solver(start.copy(), solution).deductions())
+    deductions = list(Deducer(start.copy(), solution).deductions())
     telling = Walkthrough(start, instance.program)
     steps = list(telling.steps(deductions))
     assert all(step.is_checked for step in steps)
@@ -206,7 +207,7 @@ def cite_too_little(patch):
 
 
 def skip_links(patch):
-    patch.setattr(proofs, "Case", lambda name, value, lines: audit.Case(name, value, lines[-1:]))
+    patch.setattr(referee, "Case", lambda name, value, lines: audit.Case(name, value, lines[-1:]))
 
 
 @pytest.mark.parametrize(

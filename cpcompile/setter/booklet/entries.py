@@ -7,8 +7,8 @@ from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.outcome import Outcome
 from cpcompile.engines.instance import Instance
 from cpcompile.questions.solutions import by_entry
+from cpcompile.setter.deduction.deducer import Difficulty
 from cpcompile.setter.deduction.rulebook import TooWide
-from cpcompile.setter.deduction.solver import Difficulty
 from cpcompile.setter.drawing.picture import Picture
 from cpcompile.setter.drawing.plan import Plan
 from cpcompile.setter.invention.finds import full_difficulty

@@ -32,16 +32,16 @@ class Table(NamedTuple):
     having: list[dict[int, int]]
 
 
-class _Tables(dict[object, Table | None]):
-    """By shape, so that like rules share one, in this puzzle and the next."""
+class _Tables(dict[object, tuple[Table | None, float]]):
+    """With the work that each took. Like rules share one, in this puzzle and the next."""
 
     size = 0
 
-    def keep(self, key: object, table: Table | None) -> None:
+    def keep(self, key: object, table: Table | None, work: float) -> None:
         if len(self) > _MOST_TABLES or self.size > _MOST_BITS:
             self.clear()
             self.size = 0
-        self[key] = table
+        self[key] = table, work
         self.size += table.rows * sum(map(len, table.having)) if table else 0
 
 
@@ -71,13 +71,20 @@ class Group(Remembering):
         for wider, most in ((declared, _WORTH_SHARING), (marks, self._most_freedom)):
             if freedom(wider, self.scope) <= min(most, self._most_freedom):
                 base = tuple(wider[variable] for variable in self.scope)
-                key = self._shape, base
-                if (made := _tables.get(key, key)) is key:
-                    _tables.keep(key, made := self._listed(base))
-                if isinstance(made, Table):
+                if made := self._shared_table(base):
                     self._made[1:] = [*self._made[1:][-2:], (base, made)]
                     return made
         return None
+
+    def _shared_table(self, base: tuple[int, ...]) -> Table | None:
+        """A puzzle pays for each table once, so that its steps do not depend on earlier puzzles."""
+        key, shelf, before = (self._shape, base), self.shelf, self.shelf.work
+        if (kept := _tables.get(key)) is None:
+            kept = self._listed(base), shelf.work - before
+            _tables.keep(key, *kept)
+        shelf.work = before + kept[1] * (key not in shelf.paid_for)
+        shelf.paid_for.add(key)
+        return kept[0]
 
     def live(self, table: Table, marks: Marks) -> int:
         rows = (1 << table.rows) - 1

@@ -79,6 +79,8 @@ class Shelf:
         self.scale, self.declared, self.budget = scale, declared, budget
         self.work = 0.0
         """About the microseconds spent. It is counted, so that a busy machine changes no grade."""
+        self.paid_for: set[object] = set()
+        """The shared tables whose work has been counted."""
 
 
 class Premise(NamedTuple):

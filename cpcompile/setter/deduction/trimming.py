@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 from cpcompile.core.budget import Budget
+from cpcompile.core.minimal import minimal
 from cpcompile.setter.deduction.marks import Changes, Marks, Reason, bits
-from cpcompile.setter.explanation.shrink import minimal
 
 
 class Record(NamedTuple):

@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from cpcompile.core.minimal import minimal
 from cpcompile.reference.program import Program
 from cpcompile.setter.deduction.board import Board
+from cpcompile.setter.deduction.check.referee import Referee
+from cpcompile.setter.deduction.deducer import Deducer
 from cpcompile.setter.deduction.groups import Group
 from cpcompile.setter.deduction.houses import Claim, House, LastCandidate, Subset
 from cpcompile.setter.deduction.marks import Changes, Deduction, Marks, Premise, Reason, is_open
-from cpcompile.setter.deduction.proofs import Referee
 from cpcompile.setter.deduction.rulebook import Rulebook
-from cpcompile.setter.deduction.solver import Solver
 from cpcompile.setter.deduction.sums import Sum
 from cpcompile.setter.deduction.suppose import Link, Supposition
 from cpcompile.setter.deduction.techniques import CHAIN
@@ -19,7 +20,6 @@ from cpcompile.setter.deduction.trimming import grounds, needed, reaches, record
 from cpcompile.setter.deduction.wording.phrases import Phrases
 from cpcompile.setter.deduction.wording.rules import limit_reached
 from cpcompile.setter.deduction.wording.sentences import capitalised, sentence
-from cpcompile.setter.explanation.shrink import minimal
 from cpcompile.source.origin import Origin
 
 _LONGEST_LIGHTENED, _FEW_VARIABLES, _LONGEST_HINT = 60, 4, 12
@@ -56,16 +56,16 @@ def next_steps(
     `known` has a player's values, or their pencil marks. Some solution must fit them.
     """
     start = Board(book, known)
-    solver, deductions = Solver(start.copy(), solution), []
-    for deduction in solver.deductions():
+    deducer, deductions = Deducer(start.copy(), solution), []
+    for deduction in deducer.deductions():
         deductions.append(deduction)
-        if book.without_helpers(solver.board.fills(deduction.changes)):
+        if book.without_helpers(deducer.board.fills(deduction.changes)):
             break
     else:
         return []
     steps = list(Walkthrough(start, program).steps(deductions, last_only=True))
     # One step that is a little harder is a better hint than a long row of easy ones.
-    if steps[_LONGEST_HINT:] and (direct := Solver(start.copy()).easiest(CHAIN + 0.5, True)):
+    if steps[_LONGEST_HINT:] and (direct := Deducer(start.copy()).easiest(CHAIN + 0.5, True)):
         return list(Walkthrough(start, program).steps([direct])) or steps
     return steps
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cpcompile.core.domain import Domain
+from cpcompile.core.minimal import minimal
 from cpcompile.core.outcome import Solution, name_order
 from cpcompile.setter.deduction.board import Board
 from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
@@ -13,7 +14,7 @@ from cpcompile.setter.deduction.wording.phrases import Phrases
 from cpcompile.setter.explanation.check import Check
 from cpcompile.setter.explanation.finding import Wording, quoted, spelled
 from cpcompile.setter.explanation.outline import Variant, one_of
-from cpcompile.setter.explanation.shrink import fewer_conditions, minimal
+from cpcompile.setter.explanation.shrink import fewer_conditions
 from cpcompile.setter.explanation.variants import VariantSolver
 from cpcompile.setter.explanation.worked import numbered
 from cpcompile.source.origin import Origin

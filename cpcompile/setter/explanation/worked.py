@@ -8,8 +8,8 @@ from cpcompile.core.budget import Budget, Stopped
 from cpcompile.core.outcome import Solution
 from cpcompile.engines.instance import Instance
 from cpcompile.setter.deduction.board import Board
+from cpcompile.setter.deduction.deducer import Deducer, Difficulty, difficulty_of, grade
 from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
-from cpcompile.setter.deduction.solver import Difficulty, Solver, difficulty_of, grade
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.deduction.walkthrough import Step, Walkthrough
 from cpcompile.setter.deduction.wording.phrases import Phrases, counted, listed
@@ -74,10 +74,10 @@ class WorkedSolution(Grading):
         except TooWide as error:
             self._closing = [f"There are no steps, because {error}."]
             return
-        solver = Solver(start.copy(), self._solution)
+        deducer = Deducer(start.copy(), self._solution)
         is_forced = self._is_only and not (analysis.objective or analysis.answer)
         deductions = list(
-            solver.deductions(math.inf if self._is_only or self._known else CASES, is_forced)
+            deducer.deductions(math.inf if self._is_only or self._known else CASES, is_forced)
         )
         walkthrough, self._steps = Walkthrough(start, self._instance.program), []
         for step in walkthrough.steps(deductions):

@@ -9,7 +9,7 @@ from cpcompile.core.budget import Budget
 from cpcompile.core.outcome import Solution
 
 if TYPE_CHECKING:
-    from cpcompile.setter.deduction.solver import Difficulty
+    from cpcompile.setter.deduction.deducer import Difficulty
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,14 +41,14 @@ class Invention:
 def full_difficulty(analysis: Analysis, only: Solution, budget: Budget) -> "Difficulty | None":
     """As `explain --steps` gives it, however long that takes. `only` is the solution, by entry."""
     from cpcompile.setter.deduction.board import Board
+    from cpcompile.setter.deduction.deducer import Deducer, difficulty_of
     from cpcompile.setter.deduction.rulebook import Rulebook
-    from cpcompile.setter.deduction.solver import Solver, difficulty_of
 
     board, is_forced = (
         Board(Rulebook(analysis, budget), {}),
         not (analysis.objective or analysis.answer),
     )
-    difficulty = difficulty_of(Solver(board, only).deductions(may_search=is_forced))
+    difficulty = difficulty_of(Deducer(board, only).deductions(may_search=is_forced))
     return None if board.left else difficulty
 
 

@@ -17,11 +17,12 @@ from tests.differential.arrays.oracle import Oracle, row_of
 from tests.differential.check import OutOfTime, check_engine, propagating, run_seeds
 
 ENGINES = ("brute", "incremental", "cpsat")
-# The oracle gives these a meaning. All but the first two need an index that is not known: it cannot
-# tell when every row that may be picked is too short, or when no entry that may be is a label.
+# The oracle gives these a meaning. All but the first three need an index that is not known: it
+# cannot tell when every row that may be picked is too short, or when none is a label.
 REFUSALS = [
     "over the limit",
     "divisors and factors cannot be used here",
+    "is not a category of whole numbers",
     "is out of range",
     "but the puzzle's grid is",
     "this list must be known",
@@ -43,7 +44,7 @@ def check(seed, engines=ENGINES):
     try:
         puzzle = cpcompile.load(case.text)
     except cpcompile.PuzzleError as error:
-        excuses = REFUSALS if re.search("'picked'|'nth'|'each'", repr(case)) else REFUSALS[:2]
+        excuses = REFUSALS if re.search("'picked'|'nth'|'each'", repr(case)) else REFUSALS[:3]
         found = [[each for each in excuses if each in d.message] for d in error.diagnostics]
         if all(found):
             return f"refused: {found[0][0]}"

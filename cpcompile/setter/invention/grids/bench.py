@@ -10,9 +10,9 @@ from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.compiler.frontend.values import Value
 from cpcompile.core.budget import Budget
 from cpcompile.setter.deduction.board import Board
+from cpcompile.setter.deduction.deducer import Deducer, Difficulty, difficulty_of
 from cpcompile.setter.deduction.marks import Deduction, freedom
 from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
-from cpcompile.setter.deduction.solver import Difficulty, Solver, difficulty_of
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.invention.grids.entries import Values
 from cpcompile.setter.invention.grids.grounding import Grounding, Reshaped
@@ -87,7 +87,7 @@ def _taken(board: Board, solution: Assignment, below: float) -> list[Deduction]:
     budget, looks = book.budget, _LOOKS_FOR_A_VARIABLE * max(book.size, _FEW_VARIABLES)
     book.budget = _Patience(looks * (3 if below > CASES else 1), budget)
     with suppress(Undecided):
-        taken.extend(Solver(board, solution).deductions(below))
+        taken.extend(Deducer(board, solution).deductions(below))
     book.budget = budget
     return taken
 

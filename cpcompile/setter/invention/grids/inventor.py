@@ -18,7 +18,7 @@ from cpcompile.questions.load import Given, loaded, rule_names, supplied_data
 from cpcompile.questions.solutions import by_entry
 from cpcompile.questions.verify import Verification
 from cpcompile.runtime.threads import in_order
-from cpcompile.setter.deduction.solver import GRADES, Grade
+from cpcompile.setter.deduction.deducer import GRADES, Grade
 from cpcompile.setter.invention.finds import Invention
 from cpcompile.setter.invention.grids.bench import book_of
 from cpcompile.setter.invention.grids.entries import Place

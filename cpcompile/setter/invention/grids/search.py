@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.core.diagnostics import PuzzleError
-from cpcompile.setter.deduction.solver import GRADES, Difficulty, Grade
+from cpcompile.setter.deduction.deducer import GRADES, Difficulty, Grade
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of, doubt_of, steps_of
 from cpcompile.setter.invention.grids.drafts import Clue, Draft, Maker

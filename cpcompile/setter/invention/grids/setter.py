@@ -11,7 +11,7 @@ from cpcompile.core.outcome import Solution
 from cpcompile.engines.instance import Instance
 from cpcompile.questions.load import loaded
 from cpcompile.questions.solutions import solution_maker
-from cpcompile.setter.deduction.solver import GRADES, Difficulty, Grade
+from cpcompile.setter.deduction.deducer import GRADES, Difficulty, Grade
 from cpcompile.setter.invention.grids import steps
 from cpcompile.setter.invention.grids.bench import Bench, Steps, book_of, steps_of
 from cpcompile.setter.invention.grids.drafts import SOLUTION, Maker, Plan

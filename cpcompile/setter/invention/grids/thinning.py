@@ -7,8 +7,8 @@ from random import Random
 from cpcompile.compiler.frontend.statements import GroundRule
 from cpcompile.compiler.frontend.values import Value, variables_in
 from cpcompile.core.diagnostics import PuzzleError
+from cpcompile.setter.deduction.deducer import GRADES, Difficulty
 from cpcompile.setter.deduction.rulebook import Rulebook
-from cpcompile.setter.deduction.solver import GRADES, Difficulty
 from cpcompile.setter.invention.grids.bench import Bench, Steps, conditions_of, steps_of
 from cpcompile.setter.invention.grids.drafts import Clue, without
 from cpcompile.setter.invention.grids.entries import Values

@@ -18,7 +18,7 @@ from cpcompile.reference.filters import ANYTHING, TRUE, Candidates
 from cpcompile.reference.machine import Batch, Code, evaluate, variables_of
 from cpcompile.reference.network import Network, Rule
 from cpcompile.reference.program import Condition, Program
-from cpcompile.setter.deduction.lemmas import Added, Columns, Lemmas
+from cpcompile.setter.deduction.check.lemmas import Added, Columns, Lemmas
 from cpcompile.setter.deduction.marks import Premise
 from cpcompile.source.origin import ADDED
 

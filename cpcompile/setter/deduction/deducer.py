@@ -47,12 +47,12 @@ def grade(
     None if the steps do not reach a solution within that grade. Steps are never guesses, so any
     other result means that there is exactly one solution. `solution` only saves time.
     """
-    solver = Solver(Board(book, known or {}, without), solution)
-    found = difficulty_of(solver.deductions(GRADES[at_most]))
-    return found if solver.is_solved() and found.score < GRADES[at_most] else None
+    deducer = Deducer(Board(book, known or {}, without), solution)
+    found = difficulty_of(deducer.deductions(GRADES[at_most]))
+    return found if deducer.is_solved() and found.score < GRADES[at_most] else None
 
 
-class Solver:
+class Deducer:
     """A queue holds every place to look, by the least that a step there could cost."""
 
     def __init__(self, board: Board, solution: Mapping[str, int] | None = None) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from cpcompile.core.diagnostics import InternalError, printable
 from cpcompile.reference.program import Program
 from cpcompile.runtime.collector import without_collecting
-from cpcompile.setter.deduction.audit import Audit, Case, FalseStep, GaveUp, Inference
 from cpcompile.setter.deduction.board import Board
+from cpcompile.setter.deduction.check.audit import Audit, Case, FalseStep, GaveUp, Inference
+from cpcompile.setter.deduction.check.lemmas import Added, Columns
 from cpcompile.setter.deduction.groups import Group
 from cpcompile.setter.deduction.houses import Claim, Subset
-from cpcompile.setter.deduction.lemmas import Added, Columns
 from cpcompile.setter.deduction.marks import Changes, Marks, Premise, Reason, is_open
 from cpcompile.setter.deduction.sums import Sum
 from cpcompile.setter.deduction.suppose import Searched, Supposition

@@ -1,0 +1,1 @@
+"""The reference's check of each step."""
