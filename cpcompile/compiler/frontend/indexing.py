@@ -145,7 +145,8 @@ def _nth(g: Grounder, value: Varying | Derived, index: Value) -> Value:
             value=lambda k, *xs: xs[k - 1] if 1 <= k <= len(xs) else UNDEFINED,
             bounds=primitives.hull,
         )
-        return tabulated(g, pick, [index, value])
+        whole = g.apply(primitives.QUOTIENT, (index, 1)) if index.denominator > 1 else index
+        return tabulated(g, pick, [whole, value])
     ranks = accumulate((g.count(entry.is_present) for entry in value.entries), g.plus)
     hits = [
         g.all_of([entry.is_present, g.relation("=", rank, index)])
@@ -221,8 +222,8 @@ def _chosen_list(g: Grounder, index: Unknown, entries: Sequence[Value]) -> Value
 
 
 def tabulated(g: Grounder, primitive: Primitive, entries: Sequence[Value]) -> Value:
-    """The primitive of some entries, among which are the divisors or factors of unknowns."""
-    if primitive.takes == "condition" or any(type(entry) is Maybe for entry in entries):
+    """The primitive of whole numbers, among which are the divisors or factors of unknowns."""
+    if primitive.takes == "condition":
         raise Misuse("divisors and factors cannot be used here", "see docs/language.md")
     listings = [entry.listing if type(entry) is Derived else None for entry in entries]
     operands = [entry.source if type(entry) is Derived else entry for entry in entries]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from cpcompile.compiler.frontend import primitives
 from cpcompile.compiler.frontend.ground import Grounder
-from cpcompile.compiler.frontend.indexing import check_even, chosen, tabulated
+from cpcompile.compiler.frontend.indexing import check_even, chosen, select, tabulated
 from cpcompile.compiler.frontend.values import (
     LISTS,
     UNDEFINED,
@@ -41,6 +41,13 @@ def length(g: Grounder, value: Value) -> Value:
     return g.guarded(max(span.stop - span.start, 0), getattr(value, "guard", True))
 
 
+def written_out(g: Grounder, items: Derived) -> Varying:
+    """With an entry for each place that the list may have."""
+    size, places = length(g, items), range(1, items.longest + 1)
+    entries = [Maybe(select(g, items, [k]), g.relation("<=", k, size)) for k in places]
+    return Varying(entries, g.defined(size))
+
+
 _LENGTH = replace(primitives.SUM, value=lambda *xs: len(xs), bounds=lambda *xs: (0, len(xs)))
 
 
@@ -56,7 +63,12 @@ def over_all(
     entries: Sequence[Value] = g.opened(arguments, guards)
     kinds = set(map(type, entries))
     if Derived in kinds:
-        return g.guarded(tabulated(g, primitive, entries), g.all_of(guards))
+        others = [each for each in entries if type(each) is not Derived]
+        if Maybe not in kinds and all(getattr(each, "denominator", 1) <= 1 for each in others):
+            return g.guarded(tabulated(g, primitive, entries), g.all_of(guards))
+        # A table holds only whole numbers that are always there.
+        written = [written_out(g, each) if type(each) is Derived else each for each in entries]
+        entries, kinds = g.opened(written, guards), {Maybe}
     if Maybe in kinds:
         assert primitive.neutral
         presences = [each.is_present if type(each) is Maybe else True for each in entries]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cpcompile.compiler.frontend.ground import Grounder
 from cpcompile.compiler.frontend.indexing import chosen, select
-from cpcompile.compiler.frontend.lists import length
+from cpcompile.compiler.frontend.lists import length, written_out
 from cpcompile.compiler.frontend.values import (
     LISTS,
     Derived,
@@ -25,11 +25,7 @@ def varies(value: Value) -> bool:
 
 def mapped(g: Grounder, items: Value, function: Callable[[Value], Value]) -> Varying:
     """The function of each entry. For one that is absent, its result does not matter."""
-    if type(items) is Derived:
-        size = length(g, items)
-        places = range(1, items.longest + 1)
-        entries = [Maybe(select(g, items, [k]), g.relation("<=", k, size)) for k in places]
-        items = Varying(entries, g.defined(size))
+    items = written_out(g, items) if type(items) is Derived else items
     g.take_steps(len(items.entries))
     results = []
     for value, is_present in items.entries:
