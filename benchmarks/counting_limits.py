@@ -140,7 +140,8 @@ def five_by_five():
 
 
 if __name__ == "__main__":
+    # Memory goes first, since a child's peak starts at this process's size.
     for measure in (
-        [five_by_five] if "--long" in sys.argv else [queens, costas, arrays, huge_counts, memory]
+        [five_by_five] if "--long" in sys.argv else [memory, queens, costas, arrays, huge_counts]
     ):
         measure()
