@@ -12,7 +12,7 @@ from cpcompile.api.puzzle import PuzzleLike, instance_of
 from cpcompile.core.budget import Budget, Cancel, Stopped
 from cpcompile.core.outcome import Batch, Outcome, Row, Solution
 from cpcompile.engines.instance import EngineOptions
-from cpcompile.engines.registry import ENGINES, EngineName, checked
+from cpcompile.engines.registry import ENGINES, FINDER, EngineName, checked
 from cpcompile.questions.count import Counting, counted, with_symmetry
 from cpcompile.questions.load import Overrides
 from cpcompile.questions.repairs import with_repair
@@ -57,7 +57,9 @@ def solve(
             run.stopped = run.stopped or "limit"
         return run.outcome(kept)
 
-    options = EngineOptions(engine, workers, keep_order)
+    # On a grid, CP-SAT is the quicker to find a solution, and sat to rule out a second.
+    wants_one = limit == 1 or not (all or limit)
+    options = EngineOptions(engine, workers, keep_order, favourite=FINDER if wants_one else None)
     return _asked(Run, ask, puzzle, settings, options, Budget(time_limit, cancel), progress)
 
 
