@@ -2,6 +2,7 @@ import _thread
 import gc
 import itertools
 import pickle
+import signal
 import threading
 import tracemalloc
 
@@ -154,6 +155,7 @@ def test_the_iterator_never_ends_quietly_at_a_time_limit():
 
 
 def test_ctrl_c_raises_with_what_was_found():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     cpcompile.solve("A = 1")
     gc.collect()  # Python drops a Ctrl-C that lands in the finaliser of an earlier test's thread.
     threading.Timer(1, _thread.interrupt_main).start()

@@ -135,8 +135,9 @@ def test_verify_counts_a_large_expectation():
 GRID = "let q[6, 6] in 0..1\nfor line in lines(q): sum(line) = 1\nq[1, 1] = 1"
 
 
-def test_sat_comes_first_on_a_grid():
-    assert cpcompile.solve(GRID).engine == "sat"
+def test_sat_comes_first_on_a_grid_unless_one_solution_is_enough():
+    assert cpcompile.solve(GRID, limit=2).engine == "sat"
+    assert cpcompile.solve(GRID).engine == "cpsat"
 
 
 @pytest.mark.parametrize("trouble", [stuck, declining])

@@ -139,7 +139,7 @@ def test_a_grid_takes_a_clue_and_is_played(firefox):
     firefox.press("1")
     firefox.shows(".game .text", "1")
     firefox.press("Hint")
-    firefox.find(".outlines .hinted")
+    firefox.shows(".outlines .hinted", "")
 
 
 def test_the_boards(firefox, driver):
@@ -167,6 +167,6 @@ def test_the_boards(firefox, driver):
     firefox.shows(".verdict", "Solved!")
     for kind in ("Maze", "River", "Network", "Queens", "Crates"):
         firefox.press(kind)
-        firefox.find(f".scene.{kind.lower()} svg")
+        firefox.shows(f".scene.{kind.lower()} svg", "")
         firefox.press("Solve")
         firefox.shows(".verdict.good", "Solved in")

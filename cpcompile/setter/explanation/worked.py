@@ -14,7 +14,7 @@ from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.deduction.walkthrough import Step, Walkthrough
 from cpcompile.setter.deduction.wording.phrases import Phrases, counted, listed
 
-_SECONDS_TO_GRADE = 2.0
+_SECONDS_TO_GRADE, _SECONDS_FOR_EQUATIONS = 2.0, 0.25
 _MOST_NAMED = 8
 
 
@@ -34,8 +34,12 @@ class Grading:
         analysis = self._instance.analysis
         if analysis.clues or not analysis.variables:
             return
+        # Bare equations that are slow to grade are not for solving by hand.
+        source, has_words = analysis.source, self._instance.program.has_words
+        is_usual = analysis.declarations.arrays or source.categories or has_words
+        seconds = _SECONDS_TO_GRADE if is_usual else _SECONDS_FOR_EQUATIONS
         try:
-            book = Rulebook(analysis, Budget(_SECONDS_TO_GRADE, parent=self._budget))
+            book = Rulebook(analysis, Budget(seconds, parent=self._budget))
             self._difficulty = grade(book, solution=self._solution)
         except TooWide:
             pass
