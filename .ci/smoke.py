@@ -42,7 +42,11 @@ COMMANDS = [
     ("count magic-square-4 --up-to-symmetry --checkpoint count.json", 0, "220 up to symmetry"),
     (f"verify -e '{TWO}'", 1, "multiple"),
     ("verify money.prb --engine sat --proof proof", 0, "proof written"),
-    ("count -e 'let a[5, 4], d[4, 5] in 0..1; loop(a, d)' --strict", 0, "9,349"),
+    (
+        "count -e 'let a[5, 4], d[4, 5] in 0..1; loop(a, d)' --strict",
+        0,
+        "9349 solutions; a second count agrees",
+    ),
     ("verify slitherlink", 0, "proved to have exactly one"),
     ("explain sudoku --steps", 0, "Difficulty: easy"),
     ("rules hitori", 0, "given clue"),
