@@ -76,6 +76,11 @@ def did_you_mean(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str 
     return f"did you mean '{matches[0]}'?" if matches else None
 
 
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    *most, last = map(str, items)
+    return f"{', '.join(most)} {conjunction} {last}" if most else last
+
+
 def shortened(text: str, width: int = 40) -> str:
     text = " ".join(text.split())
     return text if len(text) <= width else text[: width - 3] + "..."

@@ -1,7 +1,7 @@
 """A solution as text: a logic grid as its table, and an array as a grid."""
 
 import textwrap
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from cpcompile.compiler.frontend.analysis import Analysis
@@ -12,8 +12,8 @@ from cpcompile.questions.solutions import table_of
 from cpcompile.source.grammar import upper_case
 
 
-def assignment(solution: Solution, names: Iterable[str] | None = None) -> list[str]:
-    pairs = (f"{name}={solution[name]}" for name in name_order(names or solution))
+def assignment(solution: Solution) -> list[str]:
+    pairs = (f"{name}={solution[name]}" for name in name_order(solution))
     return textwrap.wrap("  ".join(pairs), 80, break_long_words=False, break_on_hyphens=False)
 
 

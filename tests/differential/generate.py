@@ -179,14 +179,19 @@ class Printer:
     def __init__(self, chance):
         self.chance = chance
 
-    def puzzle(self, case):
+    def settings(self, case):
         yes_no = {True: "yes", False: "no"}
-        lines = [
+        return [
             f"base: {case.base}",
             f"values: {', '.join(map(str, case.values))}",
             f"repeats: {yes_no[case.repeats]}",
             f"division: {case.division}",
             f"leading zeros: {yes_no[case.leading_zeros]}",
+        ]
+
+    def puzzle(self, case):
+        lines = [
+            *self.settings(case),
             f"variables: {', '.join(case.letters)}",
         ]
         for name, values in case.declared.items():

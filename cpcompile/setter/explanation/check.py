@@ -7,11 +7,12 @@ from typing import Any
 from cpcompile.compiler.frontend.analysis import Analysis
 from cpcompile.compiler.frontend.fill import filled_in
 from cpcompile.compiler.frontend.syntax import Clause
+from cpcompile.core.diagnostics import listed
 from cpcompile.core.minimal import minimal, shrinking
 from cpcompile.core.outcome import Number, Solution, name_order
 from cpcompile.reference.machine import Apply, Batch, Code, evaluate, variables_of
 from cpcompile.reference.operators import UNDEFINED
-from cpcompile.setter.explanation.finding import Wording, described, listed, spelled
+from cpcompile.setter.explanation.finding import Wording, described, spelled
 from cpcompile.setter.explanation.outline import Standard, Variant, pinned
 from cpcompile.setter.explanation.shrink import fewer_conditions
 from cpcompile.setter.explanation.variants import VariantSolver

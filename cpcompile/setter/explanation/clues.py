@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from cpcompile.core.diagnostics import listed
 from cpcompile.core.domain import Domain
 from cpcompile.core.minimal import shrinking
 from cpcompile.core.outcome import Row, Solution
 from cpcompile.questions.solutions import solution_maker
 from cpcompile.setter.explanation.check import Check
-from cpcompile.setter.explanation.finding import Wording, listed
+from cpcompile.setter.explanation.finding import Wording
 from cpcompile.setter.explanation.hitting_set import Clue, Table, fits
 from cpcompile.setter.explanation.outline import Variant, Within, one_of
 from cpcompile.setter.explanation.possible_values import MOST_SOLUTIONS, SolutionList

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple, get_args
 
 from cpcompile.compiler.frontend.syntax import walk
 from cpcompile.core.budget import Budget, Stopped
-from cpcompile.core.diagnostics import PuzzleError
+from cpcompile.core.diagnostics import PuzzleError, listed
 from cpcompile.core.domain import Domain
 from cpcompile.core.minimal import minimal
 from cpcompile.core.outcome import Solution
 from cpcompile.core.settings import Division
 from cpcompile.questions.repairs import find_repair
-from cpcompile.setter.explanation.finding import Wording, listed, spelled
+from cpcompile.setter.explanation.finding import Wording, spelled
 from cpcompile.setter.explanation.outline import Outline, Variant
 from cpcompile.setter.explanation.shrink import fewer_conditions
 from cpcompile.setter.explanation.variants import VariantSolver

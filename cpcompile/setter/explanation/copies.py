@@ -4,8 +4,9 @@ from typing import Any
 
 from cpcompile.compiler.symmetry.finder import Finder
 from cpcompile.compiler.symmetry.group import Group
+from cpcompile.core.diagnostics import listed
 from cpcompile.core.outcome import Row
-from cpcompile.setter.explanation.finding import listed, spelled
+from cpcompile.setter.explanation.finding import spelled
 from cpcompile.setter.explanation.possible_values import FIRST_LOOK, SolutionList
 from cpcompile.setter.explanation.variants import VariantSolver
 

@@ -120,10 +120,6 @@ class Wording:
         parts = solution_paragraphs(analysis, solution, plan)
         return [opening.rstrip(":") + ":", *(f"  {line}" for lines in parts for line in lines)]
 
-    def fixed_lines(self) -> list[str]:
-        """The conditions above a knowledge clue."""
-        return [quoted(clause) for clause in self.outline.fixed]
-
     def clue_names(self, origins: Iterable[Origin]) -> list[str] | None:
         """None if the puzzle has no clues in its data."""
         chosen = self.outline.in_order(origins)
@@ -173,8 +169,3 @@ def clue_name(origin: Origin) -> str:
 
 def spelled(values: Mapping[str, int]) -> str:
     return " ".join(f"{name}={values[name]}" for name in name_order(values))
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} {conjunction} {last}" if most else last

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from cpcompile.core.outcome import Solution
-from cpcompile.setter.explanation.finding import Wording
+from cpcompile.setter.explanation.finding import Wording, quoted
 from cpcompile.setter.explanation.outline import Standard, Variant
 from cpcompile.setter.explanation.shrink import fewer_conditions
 from cpcompile.setter.explanation.variants import VariantSolver
@@ -74,7 +74,7 @@ class Redundancy:
             claim = "though fewer may be" if "sufficient" in self._open else "and each is needed"
             kept = wording.conditions(self.smallest.kept)
             lines += [f"These are enough, {claim}:", *kept] if kept else ["No condition is needed."]
-        if fixed := wording.fixed_lines():
+        if fixed := list(map(quoted, self._outline.fixed)):
             lines += [
                 "A knowledge clue depends on these, so they were kept and not tested:",
                 *fixed,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cpcompile.core.budget import Budget, Stopped
+from cpcompile.core.diagnostics import listed
 from cpcompile.core.outcome import Solution
 from cpcompile.engines.instance import Instance
 from cpcompile.setter.deduction.board import Board
@@ -12,7 +13,7 @@ from cpcompile.setter.deduction.deducer import Deducer, Difficulty, difficulty_o
 from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
 from cpcompile.setter.deduction.techniques import CASES
 from cpcompile.setter.deduction.walkthrough import Step, Walkthrough
-from cpcompile.setter.deduction.wording.phrases import Phrases, counted, listed
+from cpcompile.setter.deduction.wording.phrases import Phrases, counted
 
 _SECONDS_TO_GRADE, _SECONDS_FOR_EQUATIONS = 2.0, 0.25
 _MOST_NAMED = 8

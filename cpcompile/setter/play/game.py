@@ -9,12 +9,13 @@ from typing import Any
 
 from cpcompile.compiler.frontend.values import variables_in
 from cpcompile.core.budget import Budget
+from cpcompile.core.diagnostics import listed
 from cpcompile.core.outcome import Solution
 from cpcompile.engines.instance import Instance
 from cpcompile.setter.deduction.board import Board
 from cpcompile.setter.deduction.rulebook import Rulebook, TooWide
 from cpcompile.setter.deduction.walkthrough import next_steps
-from cpcompile.setter.deduction.wording.phrases import Phrases, listed
+from cpcompile.setter.deduction.wording.phrases import Phrases
 from cpcompile.setter.drawing.picture import MARKS
 from cpcompile.setter.explanation.finding import clue_name
 from cpcompile.setter.play.boards import array_of, entry_name, playing_board

@@ -12,13 +12,9 @@ UNMARKED = ("settled", "picked")
 
 class Printer(plain.Printer):
     def puzzle(self, case):
-        self.case, yes_no = case, {True: "yes", False: "no"}
+        self.case = case
         lines = [
-            f"base: {case.base}",
-            f"values: {', '.join(map(str, case.values))}",
-            f"repeats: {yes_no[case.repeats]}",
-            f"division: {case.division}",
-            f"leading zeros: {yes_no[case.leading_zeros]}",
+            *self.settings(case),
             *[f"variables: {', '.join(case.letters)}"] * bool(case.letters),
         ]
         for name, values in case.variables.items():

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from cpcompile.core.diagnostics import listed
 from cpcompile.setter.deduction.houses import Claim, House, Subset
 from cpcompile.setter.deduction.marks import Changes, Marks, Premise, is_open, lost_by, union
-from cpcompile.setter.deduction.wording.phrases import Phrases, listed, with_article
+from cpcompile.setter.deduction.wording.phrases import Phrases, with_article
 from cpcompile.source.origin import REPEATS
 
 _MOST_SHOWN = 5

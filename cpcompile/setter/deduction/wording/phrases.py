@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from cpcompile.core.diagnostics import shortened
+from cpcompile.core.diagnostics import listed, shortened
 from cpcompile.core.domain import Domain
 from cpcompile.setter.deduction.appearance import SHADE, note_on
 from cpcompile.setter.deduction.board import Board
@@ -18,11 +18,6 @@ from cpcompile.source.origin import REPEATS, Origin
 
 _WIDEST_QUOTE, _MOST_NAMED = 120, 16
 _ENTRY = re.compile(r"(.+)\[(-?\d+),(-?\d+)\]")
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    *most, last = map(str, items)
-    return f"{', '.join(most)} {conjunction} {last}" if most else last
 
 
 def counted(number: int, noun: str) -> str:

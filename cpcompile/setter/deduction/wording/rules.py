@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import chain, combinations
 from operator import or_
 
+from cpcompile.core.diagnostics import listed
 from cpcompile.setter.deduction.groups import Group
 from cpcompile.setter.deduction.houses import House
 from cpcompile.setter.deduction.marks import (
@@ -18,7 +19,7 @@ from cpcompile.setter.deduction.marks import (
 )
 from cpcompile.setter.deduction.shapes import Circuit, Connected, Point, Runs, Sighted
 from cpcompile.setter.deduction.sums import Sum
-from cpcompile.setter.deduction.wording.phrases import Phrases, counted, listed
+from cpcompile.setter.deduction.wording.phrases import Phrases, counted
 
 _MOST_WAYS, _MOST_TERMS, _LONGEST_GROUNDS, _FEW_CANDIDATES = 4, 5, 110, 4
 
