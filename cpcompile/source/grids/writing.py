@@ -1,15 +1,8 @@
 """Data as the text of `data` blocks, which reads back as the same data."""
 
 import re
-from collections.abc import Iterable, Mapping
 
 from cpcompile.source.model import Data, Label
-
-
-def puzzle_text(rules: Iterable[str], data: Mapping[str, Data]) -> str:
-    """Raises `ValueError` for data that no block can hold."""
-    blocks = (block_text(name, value) for name, value in data.items())
-    return "\n\n".join([f"rules: {', '.join(rules)}", *blocks]) + "\n"
 
 
 def block_text(name: str, value: Data) -> str:
